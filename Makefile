@@ -1,0 +1,68 @@
+# Entry points. Each folder's rules are in its own .mk file, which adds to PRODUCTS, TESTS and LINTS.
+
+VERSION := 0.1.0
+BUILD := build
+JOBS ?= $(shell nproc)
+
+# The build tree is laid out like an installation: the tool finds the rest relative to itself.
+OTBNKIT := $(BUILD)/bin/otbnkit
+LIBEXEC := $(BUILD)/libexec/otbnkit
+SHARE := $(BUILD)/share/otbnkit
+
+BUILD_PACKAGES := gcc g++ libc6-dev verilator gcc-riscv64-unknown-elf binutils-riscv64-unknown-elf \
+                  libelf-dev libjansson-dev libssl-dev
+TEST_PACKAGES := libcmocka-dev
+LINT_PACKAGES := clang-format clang-tidy shellcheck
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+PRODUCTS :=
+TESTS :=
+LINTS :=
+
+include hw/hw.mk
+include host/host.mk
+-include firmware/monitor/monitor.mk
+-include firmware/otbn/apps.mk
+-include boards/virtual/virtual.mk
+-include fpga/fpga.mk
+include tests/tests.mk
+
+# Packages are installed before a second make starts, so that no parallel job runs without them.
+# $(call with_packages,PACKAGES,TARGETS)
+define with_packages
+@scripts/install-packages.sh $(1)
++@$(MAKE) $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=target $(2)
+endef
+
+.PHONY: all test lint format clean products tests lints lint-format lint-shell
+
+all:
+	$(call with_packages,$(BUILD_PACKAGES),products)
+
+test:
+	$(call with_packages,$(BUILD_PACKAGES) $(TEST_PACKAGES),tests)
+
+lint:
+	$(call with_packages,$(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES),lints)
+
+products: $(PRODUCTS)
+tests: $(TESTS)
+lints: lint-format lint-shell $(LINTS)
+
+FORMATTED = $(shell find $(wildcard host firmware boards tests) -name '*.[ch]' -o -name '*.cpp')
+
+lint-format:
+	clang-format --dry-run --Werror $(FORMATTED)
+
+lint-shell:
+	shellcheck .ci/run $(wildcard scripts/*.sh)
+
+format:
+	clang-format -i $(FORMATTED)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,15 @@
+# The portable RTL, and the C view of its register map.
+
+# Packages come first, as the tools read files in order.
+RTL_PACKAGES := $(sort $(wildcard hw/*/*_regs_pkg.sv)) \
+                $(filter-out %_regs_pkg.sv,$(sort $(wildcard hw/*/*_pkg.sv)))
+RTL := $(RTL_PACKAGES) $(filter-out %_pkg.sv,$(sort $(wildcard hw/*/*.sv)))
+
+# The register map stands once, in hw/*/*_regs_pkg.sv. Each `localparam NAME = 'hVALUE;` there
+# becomes a macro of regmap.h.
+REGMAP := $(BUILD)/include/regmap.h
+
+$(REGMAP): $(filter %_regs_pkg.sv,$(RTL))
+	@mkdir -p $(@D)
+	{ echo '#pragma once'; \
+	  sed -nE "s/^ *localparam .* ([A-Z0-9_]+) += [0-9]*'h([0-9a-f]+);.*/#define \1 0x\2U/p" $^; } > $@

@@ -1,0 +1,30 @@
+# Each tests/unit/test_*.c and tests/system/test_*.c is one cmocka program, run from the project's
+# root. Unit tests need the library alone; system tests may use everything that `make` builds.
+# `make run-unit-NAME` or `make run-system-NAME` runs one.
+
+# Public test files, used when they are there.
+export OTBNKIT_SHARED ?= $(abspath ../shared)
+
+UNIT_TESTS := $(wildcard tests/unit/test_*.c)
+SYSTEM_TESTS := $(wildcard tests/system/test_*.c)
+TEST_SUPPORT := $(wildcard tests/support/*.c)
+
+$(BUILD)/obj/tests/%.o $(BUILD)/tidy/tests/%.ok: private HOST_CPPFLAGS += -Itests
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call objects,$(TEST_SUPPORT)) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) -lcmocka -o $@
+
+.PHONY: always
+
+run-unit-%: $(BUILD)/tests/unit/test_% always
+	$<
+
+run-system-%: $(BUILD)/tests/system/test_% products always
+	$<
+
+TESTS += $(SYSTEM_TESTS:tests/system/test_%.c=run-system-%)
+TESTS += $(UNIT_TESTS:tests/unit/test_%.c=run-unit-%)
+LINTS += $(call tidy_stamps,$(UNIT_TESTS) $(SYSTEM_TESTS) $(TEST_SUPPORT))
+
+-include tests/rtl/rtl.mk
