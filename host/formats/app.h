@@ -1,0 +1,55 @@
+// An OTBN application, read from an ELF file of our assembler or of OpenTitan's. Contents are
+// placed by load address: IMEM's at 0x4000, DMEM's at 0x8000.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "regmap.h"
+#include "util/error.h"
+
+enum {
+  OK_APP_HASH_BYTES = 32
+};
+
+typedef enum {
+  OK_SECTION_TEXT,       // IMEM
+  OK_SECTION_DATA,       // DMEM, initialised by the image
+  OK_SECTION_BSS,        // DMEM that the host can reach, not in the image
+  OK_SECTION_SCRATCHPAD, // DMEM that the host cannot reach
+} ok_section;
+
+typedef struct {
+  char *name;
+  ok_section section;
+  uint32_t address; // in bytes, within its own memory
+  uint32_t bytes;   // its .size, or else up to the next symbol or the end of its section
+  bool global;
+} ok_symbol;
+
+typedef struct {
+  // Both images start at address 0, are whole 32-bit little-endian words, and are zero beyond.
+  uint8_t imem[OTBN_IMEM_BYTES];
+  size_t imem_bytes;
+  uint8_t dmem[OTBN_DMEM_BUS_BYTES];
+  size_t dmem_bytes;
+  // SHA-256 of imem_bytes and dmem_bytes (four bytes each, little-endian) and the two images.
+  uint8_t hash[OK_APP_HASH_BYTES];
+  ok_symbol *symbols; // IMEM's and then DMEM's, by address; no constants or mapping symbols
+  size_t symbol_count;
+} ok_app;
+
+// Both fail with OK_BAD_INPUT and leave nothing to free. `name` is the file's name in messages.
+ok_status ok_app_load(ok_app *app, const char *path, ok_error *error);
+ok_status ok_app_parse(ok_app *app, const uint8_t *elf, size_t bytes, const char *name,
+                       ok_error *error);
+
+// Harmless on an app that is all zeros or already freed.
+void ok_app_free(ok_app *app);
+
+// The symbol of that name, a global one before a local one, or NULL.
+const ok_symbol *ok_app_symbol(const ok_app *app, const char *name);
+
+// The last symbol at or before an IMEM address, or NULL.
+const ok_symbol *ok_app_code_symbol_at(const ok_app *app, uint32_t address);
