@@ -5,6 +5,9 @@
 # Public test files, used when they are there.
 export OTBNKIT_SHARED ?= $(abspath ../shared)
 
+# Test programs are not in bin/, from where the library finds the other products.
+export OTBNKIT_PREFIX := $(abspath $(BUILD))
+
 UNIT_TESTS := $(wildcard tests/unit/test_*.c)
 SYSTEM_TESTS := $(wildcard tests/system/test_*.c)
 TEST_SUPPORT := $(wildcard tests/support/*.c)

@@ -1,0 +1,117 @@
+// A board that runs the monitor, physical or virtual. Every wait is bounded by the timeout given to
+// ok_board_open. A failure of the link or the board is OK_LINK; a malformed target or job is
+// OK_BAD_INPUT. A board is for one thread at a time.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "util/error.h"
+
+enum {
+  OK_APP_HASH_BYTES = 32,
+  OK_BOARD_NAME_BYTES = 16,
+  OK_BOARD_MAX_REGIONS = 32, // of inputs, and again of outputs
+};
+
+typedef struct ok_board ok_board;
+
+typedef struct {
+  char name[OK_BOARD_NAME_BYTES + 1]; // printable ASCII, such as "virtual"
+  uint32_t protocol_version;
+  uint32_t build_id; // a hash of the RTL sources
+  uint32_t firmware_hash;
+  uint32_t clock_hz;
+  uint32_t features;        // SOC_FEATURE_* of regmap.h
+  uint32_t scratch_address; // RAM that ok_board_poke may overwrite
+  uint32_t scratch_bytes;
+  bool app_loaded; // whether OTBN holds an app; if so, app_hash names it
+  uint8_t app_hash[OK_APP_HASH_BYTES];
+} ok_board_info;
+
+// How the monitor writes the inputs to DMEM.
+typedef enum {
+  OK_WRITE_DMA,      // copy engine, checked against LOAD_CHECKSUM
+  OK_WRITE_LINEAR,   // CPU, unchecked
+  OK_WRITE_CHECKSUM, // CPU, with a software CRC
+  OK_WRITE_SHUFFLED, // CPU, in random order, with a software CRC
+} ok_write_mode;
+
+// Regions are whole words (address and size are multiples of 4) in the lower 16 KiB of DMEM. The
+// inputs, written in order, hold at most 16 KiB together, and so do the outputs.
+typedef struct {
+  uint32_t address;
+  size_t size;
+  const uint8_t *data;
+} ok_board_input;
+
+typedef struct {
+  uint32_t address;
+  size_t size;
+  uint8_t *data;
+} ok_board_output;
+
+typedef struct {
+  // Images of the memories from address 0, of at most 16 KiB each. A load leaves the rest zero.
+  const uint8_t *imem;
+  size_t imem_size;
+  const uint8_t *dmem;
+  size_t dmem_size;
+
+  // Names the two images. If OTBN holds an app of this hash and force_load is false, there is no
+  // load, and DMEM starts as the last job left it. Force it for an app that changes its own data.
+  uint8_t app_hash[OK_APP_HASH_BYTES];
+  bool force_load;
+
+  const ok_board_input *inputs;
+  size_t input_count;
+  const ok_board_output *outputs;
+  size_t output_count;
+  ok_write_mode write_mode;
+
+  uint32_t seed[4];     // xoshiro128++ state at the execute command; not all zero
+  uint32_t cycle_limit; // on otbn_cycles; 0 leaves only the timeout
+} ok_board_job;
+
+typedef struct {
+  // The four phases, in cycles of the RV32 host's counter.
+  uint32_t app_load; // 0 if the app was there already
+  uint32_t dmem_write;
+  uint32_t exec;
+  uint32_t readback;
+
+  // OTBN's own registers.
+  uint32_t otbn_cycles;
+  uint32_t instructions;
+  uint32_t err_bits;
+
+  bool app_cached;          // there was no load
+  bool cycle_limit_reached; // the monitor reset OTBN; the outputs are not filled in
+} ok_board_result;
+
+// Connects and greets the monitor, which ends any job that an earlier host left running. Targets:
+// "sim" (a virtual board that lives until ok_board_close), "uart:DEVICE[@BAUD]", "tcp:HOST:PORT".
+ok_status ok_board_open(const char *target, double timeout_seconds, ok_board **board,
+                        ok_error *error);
+
+// Accepts NULL.
+void ok_board_close(ok_board *board);
+
+// Valid until the board is closed. app_loaded and app_hash follow the jobs.
+const ok_board_info *ok_board_describe(const ok_board *board);
+
+// The requests sent since the board was opened, repeats included.
+unsigned ok_board_round_trips(const ok_board *board);
+
+// Runs a job, from freshly reset OTBN and KMAC state, and fills in its outputs. A program that
+// stops with an error is still OK_SUCCESS: look at err_bits. The cycle limit gives OK_FAULT.
+ok_status ok_board_run(ok_board *board, const ok_board_job *job, ok_board_result *result,
+                       ok_error *error);
+
+// Read and write `count` words at consecutive bus addresses (docs/register-map.md). An address that
+// the monitor refuses is OK_BAD_INPUT. After a write, the next job loads its app again.
+ok_status ok_board_peek(ok_board *board, uint32_t address, uint32_t *words, size_t count,
+                        ok_error *error);
+ok_status ok_board_poke(ok_board *board, uint32_t address, const uint32_t *words, size_t count,
+                        ok_error *error);

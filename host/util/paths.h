@@ -1,0 +1,13 @@
+// Finds the files that are installed with the program. The prefix is $OTBNKIT_PREFIX if that is
+// set, and otherwise the parent of the running program's folder. A missing file is OK_LINK.
+#pragma once
+
+#include <limits.h>
+
+#include "util/error.h"
+
+// PREFIX/libexec/otbnkit/NAME: programs that only otbnkit starts.
+ok_status ok_libexec_path(const char *name, char path[PATH_MAX], ok_error *error);
+
+// PREFIX/share/otbnkit/NAME: firmware and apps.
+ok_status ok_share_path(const char *name, char path[PATH_MAX], ok_error *error);
