@@ -1,0 +1,67 @@
+// What a command is, and what it is given. A command describes its options in a table, prints for
+// people only when `json` is false, adds its fields to `report`, and returns the exit status.
+// main.c alone prints errors and the JSON object.
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "util/error.h"
+
+typedef struct {
+  const char *name;  // without the dashes
+  const char *value; // what the help calls the value; NULL for a flag
+  const char *help;
+  char letter; // a short form, or 0
+  bool required;
+  bool repeats;
+} cli_option;
+
+typedef struct cli_call cli_call;
+
+typedef struct {
+  const char *name;
+  const char *summary;       // one line
+  const char *usage;         // what follows "otbnkit NAME"
+  const char *example;       // what follows "otbnkit NAME"
+  const cli_option *options; // ends with {0}
+  const char *operand;       // what the help calls them; NULL if there are none, else one is needed
+  bool operand_repeats;
+  bool uses_target; // takes --target, --seed and --timeout
+  ok_status (*run)(cli_call *call);
+} cli_command;
+
+typedef struct {
+  const cli_option *option;
+  const char *value;
+} cli_given;
+
+struct cli_call {
+  const cli_command *command;
+  const char **operands;
+  size_t operand_count;
+  cli_given *given;
+  size_t given_count;
+
+  bool json;
+  const char *target; // these three are set for a command that uses a target
+  uint64_t seed;
+  double timeout_seconds;
+
+  json_t *report; // an object
+  ok_error error; // printed unless empty, as it is when a rejection speaks for itself
+};
+
+// The value of an option, "" for a flag, or NULL if it was not given.
+const char *cli_value(const cli_call *call, const char *name);
+
+// The same for each use of an option that repeats; NULL past the last.
+const char *cli_value_at(const cli_call *call, const char *name, size_t index);
+
+// Fills `call`, whose command is set, from the arguments after the command's name. With --help or
+// --version, nothing is required. cli_call_free releases it whatever the result.
+ok_status cli_parse(cli_call *call, int count, char **arguments);
+void cli_call_free(cli_call *call);
+
+void cli_print_help(const cli_command *command);

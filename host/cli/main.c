@@ -1,0 +1,115 @@
+// Picks the command, runs it, and prints its error and its JSON object.
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "report/json.h"
+
+#define COMMAND(name) extern const cli_command cli_##name##_command;
+#include "cli/commands.def"
+#undef COMMAND
+
+static const cli_command *const commands[] = {
+#define COMMAND(name) &cli_##name##_command,
+#include "cli/commands.def"
+#undef COMMAND
+    NULL,
+};
+
+static void print_overview(FILE *stream) {
+  fputs("Usage: otbnkit COMMAND [OPTION]...\n\n"
+        "Runs and measures post-quantum cryptography on OTBN.\n\nCommands:\n",
+        stream);
+  for (const cli_command *const *command = commands; *command != NULL; command++) {
+    fprintf(stream, "  %-10s%s\n", (*command)->name, (*command)->summary);
+  }
+  fputs("\nExit status: 0 success or a valid signature, 1 an invalid signature, 2 wrong usage or\n"
+        "input, 3 the link, board or a tool failed, 4 OTBN faulted or disagreed with the model.\n"
+        "\nExample:\n  otbnkit verify --help\n",
+        stream);
+}
+
+static const cli_command *find_command(const char *name) {
+  const cli_command *const *command = commands;
+  while (*command != NULL && strcmp((*command)->name, name) != 0) {
+    command++;
+  }
+  return *command;
+}
+
+// Looked for apart from parsing, so that even a line that cannot be parsed gets its JSON object.
+static bool asks_for_json(int argc, char **argv) {
+  for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+    if (strcmp(argv[i], "--json") == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static ok_status print_version(const cli_call *call) {
+  if (!call->json) {
+    puts("otbnkit " OTBNKIT_VERSION);
+  }
+  return OK_SUCCESS;
+}
+
+static ok_status dispatch(cli_call *call, int argc, char **argv) {
+  if (argc < 2) {
+    print_overview(stderr);
+    return OK_BAD_INPUT;
+  }
+  const char *name = argv[1];
+  if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+    call->json = false;
+    print_overview(stdout);
+    return OK_SUCCESS;
+  }
+  if (strcmp(name, "--version") == 0) {
+    return print_version(call);
+  }
+  call->command = find_command(name);
+  if (call->command == NULL) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "'%s' is not a command%s (see 'otbnkit --help')",
+                   name, name[0] == '-' ? "; options follow the command" : "");
+  }
+  json_object_set_new(call->report, "command", json_string(name));
+  OK_TRY(cli_parse(call, argc - 2, argv + 2));
+  if (cli_value(call, "help") != NULL) {
+    call->json = false;
+    cli_print_help(call->command);
+    return OK_SUCCESS;
+  }
+  return cli_value(call, "version") != NULL ? print_version(call) : call->command->run(call);
+}
+
+int main(int argc, char **argv) {
+  cli_call call = {
+      .json = asks_for_json(argc, argv),
+      .report =
+          json_pack("{si ss sn}", "schema", OK_JSON_SCHEMA, "version", OTBNKIT_VERSION, "command"),
+  };
+  ok_status status = dispatch(&call, argc, argv);
+
+  bool failed = status != OK_SUCCESS && call.error.message[0] != '\0';
+  if (failed) {
+    fflush(stdout);
+    fprintf(stderr, "otbnkit: %s\n", call.error.message);
+  }
+  if (call.json) {
+    json_object_set_new(call.report, "exit_status", json_integer(status));
+    json_object_set_new(call.report, "error", ok_json_text(failed ? call.error.message : NULL));
+    json_dumpf(call.report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    putchar('\n');
+  }
+  json_decref(call.report);
+  cli_call_free(&call);
+
+  // A script must not take a lost report for a success.
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    fprintf(stderr, "otbnkit: cannot write to standard output: %s\n", strerror(errno));
+    return status == OK_SUCCESS ? OK_BAD_INPUT : (int)status;
+  }
+  return (int)status;
+}

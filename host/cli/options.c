@@ -1,0 +1,218 @@
+// Option parsing and help. getopt_long is not used because it takes abbreviations, which would
+// break scripts whenever an option is added.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "util/number.h"
+
+#define DEFAULT_TARGET "sim"
+#define DEFAULT_SEED "1"
+#define DEFAULT_TIMEOUT "60"
+
+// JSON readers that hold numbers as doubles can replay any seed up to this one.
+#define MAX_SEED ((UINT64_C(1) << 53) - 1)
+
+enum {
+  MAX_TIMEOUT_SECONDS = 1000000,
+  MAX_TABLES = 3
+};
+
+static const cli_option target_options[] = {
+    {.name = "target",
+     .value = "TARGET",
+     .help = "sim, model, uart:DEVICE or tcp:HOST:PORT ($OTBNKIT_TARGET, else " DEFAULT_TARGET ")"},
+    {.name = "seed", .value = "N", .help = "seed of all randomness (default " DEFAULT_SEED ")"},
+    {.name = "timeout",
+     .value = "SECONDS",
+     .help = "longest wait for the target (default " DEFAULT_TIMEOUT ")"},
+    {0},
+};
+
+static const cli_option general_options[] = {
+    {.name = "json", .help = "print one JSON object, whatever the exit status"},
+    {.name = "help", .letter = 'h', .help = "print this help"},
+    {.name = "version", .help = "print the version"},
+    {0},
+};
+
+static size_t option_tables(const cli_command *command, const cli_option *tables[MAX_TABLES]) {
+  size_t count = 0;
+  if (command->options != NULL) {
+    tables[count++] = command->options;
+  }
+  if (command->uses_target) {
+    tables[count++] = target_options;
+  }
+  tables[count++] = general_options;
+  return count;
+}
+
+const char *cli_value_at(const cli_call *call, const char *name, size_t index) {
+  for (size_t i = 0; i < call->given_count; i++) {
+    if (strcmp(call->given[i].option->name, name) == 0 && index-- == 0) {
+      return call->given[i].value;
+    }
+  }
+  return NULL;
+}
+
+const char *cli_value(const cli_call *call, const char *name) {
+  return cli_value_at(call, name, 0);
+}
+
+// Whether `argument` is --name, --name=VALUE, -l or -lVALUE. If so, `attached` is VALUE or NULL.
+static bool matches(const cli_option *option, const char *argument, const char **attached) {
+  if (argument[1] != '-') {
+    *attached = argument[2] != '\0' ? argument + 2 : NULL;
+    return argument[1] == option->letter;
+  }
+  const char *name = argument + 2;
+  size_t length = strcspn(name, "=");
+  *attached = name[length] == '=' ? name + length + 1 : NULL;
+  return strlen(option->name) == length && strncmp(option->name, name, length) == 0;
+}
+
+static const cli_option *find_option(const cli_command *command, const char *argument,
+                                     const char **attached) {
+  const cli_option *tables[MAX_TABLES];
+  size_t count = option_tables(command, tables);
+  for (size_t i = 0; i < count; i++) {
+    for (const cli_option *option = tables[i]; option->name != NULL; option++) {
+      if (matches(option, argument, attached)) {
+        return option;
+      }
+    }
+  }
+  return NULL;
+}
+
+// Takes the option at arguments[*at], and steps past its value.
+static ok_status take_option(cli_call *call, int count, char **arguments, int *at) {
+  const char *value = NULL;
+  const cli_option *option = find_option(call->command, arguments[*at], &value);
+  if (option == NULL) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "unknown option %s (see 'otbnkit %s --help')",
+                   arguments[*at], call->command->name);
+  }
+  if (option->value == NULL) {
+    if (value != NULL) {
+      return OK_FAIL(&call->error, OK_BAD_INPUT, "--%s takes no value", option->name);
+    }
+    value = "";
+  } else if (!option->repeats && cli_value(call, option->name) != NULL) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "--%s is given twice", option->name);
+  } else if (value == NULL) {
+    // A forgotten value must not swallow the next option; --name=--text remains possible.
+    if (*at + 1 == count || strncmp(arguments[*at + 1], "--", 2) == 0) {
+      return OK_FAIL(&call->error, OK_BAD_INPUT, "--%s needs a value: %s", option->name,
+                     option->value);
+    }
+    value = arguments[++*at];
+  }
+  call->given[call->given_count++] = (cli_given){option, value};
+  return OK_SUCCESS;
+}
+
+static ok_status check_required(cli_call *call) {
+  const cli_command *command = call->command;
+  if (command->operand != NULL && call->operand_count == 0) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "%s needs %s (see 'otbnkit %s --help')",
+                   command->name, command->operand, command->name);
+  }
+  size_t allowed = command->operand != NULL ? 1 : 0;
+  if (!command->operand_repeats && call->operand_count > allowed) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "unexpected argument '%s' (see 'otbnkit %s --help')",
+                   call->operands[allowed], command->name);
+  }
+  for (const cli_option *option = command->options; option && option->name; option++) {
+    if (option->required && cli_value(call, option->name) == NULL) {
+      return OK_FAIL(&call->error, OK_BAD_INPUT, "%s needs --%s %s (see 'otbnkit %s --help')",
+                     command->name, option->name, option->value, command->name);
+    }
+  }
+  return OK_SUCCESS;
+}
+
+static const char *value_or(const cli_call *call, const char *name, const char *fallback) {
+  const char *value = cli_value(call, name);
+  return value != NULL ? value : fallback;
+}
+
+static ok_status read_target_options(cli_call *call) {
+  const char *inherited = getenv("OTBNKIT_TARGET");
+  call->target = value_or(call, "target", inherited && *inherited ? inherited : DEFAULT_TARGET);
+
+  const char *seed = value_or(call, "seed", DEFAULT_SEED);
+  if (!ok_parse_unsigned(seed, MAX_SEED, &call->seed)) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT,
+                   "--seed takes a whole number from 0 to %" PRIu64 ", not '%s'", MAX_SEED, seed);
+  }
+
+  const char *timeout = value_or(call, "timeout", DEFAULT_TIMEOUT);
+  char *end = NULL;
+  call->timeout_seconds = strtod(timeout, &end);
+  if (*end != '\0' ||
+      !(call->timeout_seconds > 0 && call->timeout_seconds <= MAX_TIMEOUT_SECONDS)) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT,
+                   "--timeout takes seconds, above 0 and at most %d, not '%s'", MAX_TIMEOUT_SECONDS,
+                   timeout);
+  }
+  return OK_SUCCESS;
+}
+
+ok_status cli_parse(cli_call *call, int count, char **arguments) {
+  call->operands = calloc((size_t)count + 1, sizeof *call->operands);
+  call->given = calloc((size_t)count + 1, sizeof *call->given);
+  call->operand_count = call->given_count = 0;
+  if (call->operands == NULL || call->given == NULL) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "there is not enough memory for the arguments");
+  }
+  bool options_ended = false;
+  for (int at = 0; at < count; at++) {
+    const char *argument = arguments[at];
+    if (options_ended || argument[0] != '-' || argument[1] == '\0') {
+      call->operands[call->operand_count++] = argument;
+    } else if (strcmp(argument, "--") == 0) {
+      options_ended = true;
+    } else {
+      OK_TRY(take_option(call, count, arguments, &at));
+    }
+  }
+  if (cli_value(call, "help") != NULL || cli_value(call, "version") != NULL) {
+    return OK_SUCCESS;
+  }
+  OK_TRY(check_required(call));
+  return call->command->uses_target ? read_target_options(call) : OK_SUCCESS;
+}
+
+void cli_call_free(cli_call *call) {
+  free(call->operands);
+  free(call->given);
+}
+
+static void print_option(const cli_option *option) {
+  char letter[5] = "";
+  if (option->letter != 0) {
+    snprintf(letter, sizeof letter, "-%c, ", option->letter);
+  }
+  char form[64];
+  snprintf(form, sizeof form, "%s--%s %s", letter, option->name,
+           option->value != NULL ? option->value : "");
+  printf("  %-24s%s\n", form, option->help);
+}
+
+void cli_print_help(const cli_command *command) {
+  printf("Usage: otbnkit %s %s\n\n%s\n\nOptions:\n", command->name, command->usage,
+         command->summary);
+  const cli_option *tables[MAX_TABLES];
+  size_t count = option_tables(command, tables);
+  for (size_t i = 0; i < count; i++) {
+    for (const cli_option *option = tables[i]; option->name != NULL; option++) {
+      print_option(option);
+    }
+  }
+  printf("\nExample:\n  otbnkit %s %s\n", command->name, command->example);
+}

@@ -1,0 +1,35 @@
+#include "report/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/hex.h"
+
+json_t *ok_json_text(const char *text) {
+  if (text == NULL) {
+    return json_null();
+  }
+  json_t *value = json_string(text);
+  char *ascii = value == NULL ? strdup(text) : NULL;
+  if (ascii != NULL) {
+    for (char *at = ascii; *at != '\0'; at++) {
+      if ((unsigned char)*at >= 0x80) {
+        *at = '?';
+      }
+    }
+    value = json_string(ascii);
+    free(ascii);
+  }
+  return value;
+}
+
+json_t *ok_json_hex(const uint8_t *bytes, size_t size) {
+  char *text = malloc(2 * size + 1);
+  if (text == NULL) {
+    return NULL;
+  }
+  ok_hex_encode(text, bytes, size);
+  json_t *value = json_string(text);
+  free(text);
+  return value;
+}

@@ -1,0 +1,17 @@
+// JSON values that Jansson does not make by itself. Each call returns a new reference.
+#pragma once
+
+#include <jansson.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Raised only when a field goes away or changes its meaning.
+enum {
+  OK_JSON_SCHEMA = 1
+};
+
+// A string from any bytes: if they are not UTF-8, those outside ASCII become '?'. NULL gives null.
+json_t *ok_json_text(const char *text);
+
+// Lower-case hex, in memory order.
+json_t *ok_json_hex(const uint8_t *bytes, size_t size);

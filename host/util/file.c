@@ -1,0 +1,119 @@
+#include "util/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Reads to the end, or until the buffer holds more than `limit` bytes. Sets errno on failure.
+static bool read_stream(FILE *stream, size_t limit, ok_buffer *contents) {
+  for (size_t capacity = 4096;; capacity *= 2) {
+    size_t wanted = capacity <= limit ? capacity : limit + 1;
+    uint8_t *grown = realloc(contents->data, wanted + 1);
+    if (grown == NULL) {
+      return false;
+    }
+    contents->data = grown;
+    contents->size += fread(grown + contents->size, 1, wanted - contents->size, stream);
+    grown[contents->size] = 0;
+    if (contents->size < wanted || contents->size > limit) {
+      return !ferror(stream);
+    }
+  }
+}
+
+ok_status ok_file_read(const char *path, size_t limit, ok_buffer *contents, ok_error *error) {
+  *contents = (ok_buffer){0};
+  FILE *stream = fopen(path, "rbe");
+  if (stream == NULL) {
+    return OK_FAIL(error, OK_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+  }
+  ok_status status = OK_SUCCESS;
+  if (!read_stream(stream, limit, contents)) {
+    status = OK_FAIL(error, OK_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+  } else if (contents->size > limit) {
+    status = OK_FAIL(error, OK_BAD_INPUT, "%s is larger than the limit of %zu bytes", path, limit);
+  }
+  fclose(stream);
+  if (status != OK_SUCCESS) {
+    ok_buffer_free(contents);
+  }
+  return status;
+}
+
+// The helpers below return 0 or an errno value.
+
+static int write_all(int descriptor, const uint8_t *data, size_t size) {
+  while (size > 0) {
+    ssize_t written = write(descriptor, data, size);
+    if (written < 0 && errno != EINTR) {
+      return errno;
+    }
+    if (written > 0) {
+      data += written;
+      size -= (size_t)written;
+    }
+  }
+  return 0;
+}
+
+static int write_in_place(const char *path, const void *data, size_t size) {
+  int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) {
+    return errno;
+  }
+  int cause = write_all(descriptor, data, size);
+  close(descriptor);
+  return cause;
+}
+
+static int write_and_rename(const char *path, mode_t mode, const void *data, size_t size) {
+  char temporary[PATH_MAX];
+  if (snprintf(temporary, sizeof temporary, "%s.XXXXXX", path) >= (int)sizeof temporary) {
+    return ENAMETOOLONG;
+  }
+  int descriptor = mkostemp(temporary, O_CLOEXEC);
+  if (descriptor < 0) {
+    return errno;
+  }
+  int cause = write_all(descriptor, data, size);
+  if (cause == 0 &&
+      (fchmod(descriptor, mode) != 0 || fsync(descriptor) != 0 || rename(temporary, path) != 0)) {
+    cause = errno;
+  }
+  close(descriptor);
+  if (cause != 0) {
+    unlink(temporary);
+  }
+  return cause;
+}
+
+static int write_file(const char *path, const void *data, size_t size) {
+  struct stat earlier;
+  if (stat(path, &earlier) != 0) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return write_and_rename(path, 0666 & ~mask, data, size);
+  }
+  if (!S_ISREG(earlier.st_mode)) {
+    return write_in_place(path, data, size);
+  }
+  char resolved[PATH_MAX];
+  if (realpath(path, resolved) == NULL) {
+    return errno;
+  }
+  return write_and_rename(resolved, earlier.st_mode & 0777, data, size);
+}
+
+ok_status ok_file_write(const char *path, const void *data, size_t size, ok_error *error) {
+  int cause = write_file(path, data, size);
+  if (cause != 0) {
+    return OK_FAIL(error, OK_BAD_INPUT, "cannot write %s: %s", path, strerror(cause));
+  }
+  return OK_SUCCESS;
+}

@@ -1,0 +1,14 @@
+// Whole files. Every failure is OK_BAD_INPUT, and its message names the path.
+#pragma once
+
+#include <stddef.h>
+
+#include "util/buffer.h"
+
+// Reads a file or pipe into a new buffer, and refuses one of more than `limit` bytes without
+// reading further. The buffer is empty on failure.
+ok_status ok_file_read(const char *path, size_t limit, ok_buffer *contents, ok_error *error);
+
+// Creates or replaces a file in one step: after a failure, an earlier file is as it was. A
+// symbolic link is followed, permissions are kept, and a device or pipe is written in place.
+ok_status ok_file_write(const char *path, const void *data, size_t size, ok_error *error);

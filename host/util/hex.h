@@ -1,0 +1,13 @@
+// Bytes as hexadecimal text, two digits a byte, in memory order.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "util/buffer.h"
+
+// Writes 2 * size lower-case digits and a terminator.
+void ok_hex_encode(char *text, const uint8_t *bytes, size_t size);
+
+// Decodes digits of either case, and nothing else, into a new buffer. Empty on failure.
+ok_status ok_hex_decode(const char *text, ok_buffer *bytes, ok_error *error);
