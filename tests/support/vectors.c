@@ -1,0 +1,38 @@
+#include "support/vectors.h"
+
+#include "util/hex.h"
+
+static ok_buffer decoded[8];
+static size_t decoded_count;
+
+void for_each_acvp_test(const char *directory, acvp_visitor *visit) {
+  const char *path = shared_path(format_text("vectors/acvp/%s/internalProjection.json", directory));
+  json_t *root = json_load_file(path, 0, NULL);
+  size_t visited = 0, i = 0, j = 0;
+  json_t *group = NULL, *test = NULL;
+  json_array_foreach(json_object_get(root, "testGroups"), i, group) {
+    json_array_foreach(json_object_get(group, "tests"), j, test) {
+      visit(group, test);
+      visited++;
+      while (decoded_count > 0) {
+        ok_buffer_free(&decoded[--decoded_count]);
+      }
+    }
+  }
+  json_decref(root);
+  assert_true(visited > 0);
+}
+
+const char *text_field(const json_t *object, const char *name) {
+  const char *text = json_string_value(json_object_get(object, name));
+  return text != NULL ? text : "";
+}
+
+ok_buffer hex_field(const json_t *object, const char *name) {
+  if (decoded_count == OK_COUNT(decoded)) {
+    fail_test("too many hex fields in one test");
+  }
+  ok_error error;
+  assert_ok(ok_hex_decode(text_field(object, name), &decoded[decoded_count], &error), error);
+  return decoded[decoded_count++];
+}

@@ -1,0 +1,18 @@
+// Walks NIST's ACVP vector files in the public test folder.
+#pragma once
+
+#include <jansson.h>
+
+#include "support/test.h"
+
+typedef void acvp_visitor(const json_t *group, const json_t *test);
+
+// Visits every test of vectors/acvp/DIRECTORY/internalProjection.json. Skips the calling test if
+// the file is not there, and fails it if the file holds no test.
+void for_each_acvp_test(const char *directory, acvp_visitor *visit);
+
+// A string field, or "" if it is absent.
+const char *text_field(const json_t *object, const char *name);
+
+// A hex field, empty if it is absent. It lasts until the visitor returns.
+ok_buffer hex_field(const json_t *object, const char *name);
