@@ -1,0 +1,117 @@
+// The host CPU's registers of the KMAC block: turns commands into session requests, and holds the
+// PREFIX and KEY windows, which are write-only. Read data follows a cycle after the request.
+module kmac_host
+  import kmac_pkg::*;
+  import kmac_regs_pkg::*;
+(
+    input  logic        clk_i,
+    input  logic        rst_i,
+    input  logic        bus_req_i,
+    input  logic        bus_we_i,
+    input  logic [15:2] bus_addr_i,
+    input  logic [31:0] bus_wdata_i,
+    output logic [31:0] bus_rdata_o,
+    output app_req_t    req_o,
+    input  app_rsp_t    rsp_i,
+    input  logic [ 5:0] header_addr_i,
+    output logic [63:0] header_lane_o
+);
+  typedef enum logic [2:0] {
+    Closed,
+    Absorbing,
+    Absorbed,  // after a short lane
+    Squeezing,
+    Finishing
+  } phase_e;
+
+  logic [15:0] address;
+  logic write;
+
+  assign address = {bus_addr_i, 2'b00};
+  assign write   = bus_req_i && bus_we_i;
+
+  // The windows, as two 32-bit halves of each lane
+  logic in_window;
+  assign in_window = address[15:8] == KMAC_PREFIX[15:8] || address[15:8] == KMAC_KEY[15:8];
+
+  for (genvar half = 0; half < 2; half++) begin : gen_header
+    (* ram_style = "block", no_rw_check *) logic [31:0] words[64];
+
+    initial for (int i = 0; i < 64; i++) words[i] = '0;
+
+    always_ff @(posedge clk_i) begin
+      if (write && in_window && address[2] == 1'(half)) words[address[8:3]] <= bus_wdata_i;
+      header_lane_o[32*half+:32] <= words[header_addr_i];
+    end
+  end
+
+  // Commands
+  phase_e phase_q;
+  request_e request_q;
+  logic [6:0] cfg_q;
+  logic [63:0] message_q;
+  logic [3:0] bytes_q, bytes;
+  logic next_q, cfg_error_q, cmd_error_q;
+  logic ready, digest_valid;
+  logic [31:0] command;
+
+  assign ready = request_q == ReqNone && phase_q != Finishing;
+  assign digest_valid = rsp_i.beat_valid && !next_q && phase_q == Squeezing;
+  assign command = 32'(bus_wdata_i[7:0]);
+  assign bytes = bus_wdata_i[11:8];
+
+  always_ff @(posedge clk_i) begin
+    next_q <= 1'b0;
+    if (rsp_i.taken) request_q <= ReqNone;
+    if (rsp_i.finished) phase_q <= Closed;
+    if (rsp_i.beat_valid && rsp_i.beat_error) cfg_error_q <= 1'b1;
+
+    if (write && address == KMAC_CFG) cfg_q <= bus_wdata_i[6:0];
+    if (write && address == KMAC_MSG_LO) message_q[31:0] <= bus_wdata_i;
+    if (write && address == KMAC_MSG_HI) message_q[63:32] <= bus_wdata_i;
+    if (write && address == KMAC_CMD) begin
+      if (!ready) begin
+        cmd_error_q <= 1'b1;
+      end else if (command == KMAC_CMD_START && phase_q == Closed) begin
+        {request_q, phase_q} <= {ReqStart, Absorbing};
+        {cfg_error_q, cmd_error_q} <= '0;
+      end else if (command == KMAC_CMD_SEND && phase_q == Absorbing && bytes - 4'd1 < 4'd8) begin
+        {request_q, phase_q} <= {ReqLane, bytes[3] ? Absorbing : Absorbed};
+        bytes_q <= bytes;
+      end else if (command == KMAC_CMD_PROCESS && (phase_q == Absorbing || phase_q == Absorbed)) begin
+        {request_q, phase_q} <= {ReqProcess, Squeezing};
+      end else if (command == KMAC_CMD_NEXT && digest_valid) begin
+        next_q <= 1'b1;
+      end else if (command == KMAC_CMD_DONE && phase_q == Squeezing) begin
+        {request_q, phase_q} <= {ReqDone, Finishing};
+      end else begin
+        cmd_error_q <= 1'b1;
+      end
+    end
+
+    if (rst_i) begin
+      {request_q, phase_q} <= {ReqNone, Closed};
+      {cfg_q, next_q, cfg_error_q, cmd_error_q} <= '0;
+    end
+  end
+
+  assign req_o = '{
+          request: request_q,
+          cfg: '{corrupt: 1'b0, fixed_kmac: 1'b0, bare: cfg_q[6], hash: cfg_q[5:0]},
+          lane: message_q,
+          lane_bytes: bytes_q,
+          beat_ready: next_q,
+          drop: 1'b0
+      };
+
+  // The digest reads as zero unless it is the host's own.
+  always_ff @(posedge clk_i) begin
+    case (address)
+      KMAC_CFG: bus_rdata_o <= 32'(cfg_q);
+      KMAC_STATUS: bus_rdata_o <= 32'({cmd_error_q, cfg_error_q, digest_valid, ready});
+      KMAC_DIGEST_LO: bus_rdata_o <= digest_valid && !rsp_i.beat_error ? rsp_i.beat[31:0] : '0;
+      KMAC_DIGEST_HI: bus_rdata_o <= digest_valid && !rsp_i.beat_error ? rsp_i.beat[63:32] : '0;
+      default: bus_rdata_o <= '0;
+    endcase
+  end
+endmodule

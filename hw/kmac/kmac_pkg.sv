@@ -1,0 +1,60 @@
+// The session interface of the KMAC block, which OTBN and the host's registers both use.
+package kmac_pkg;
+  typedef enum logic [1:0] {
+    ModeSha3,
+    ModeShake,
+    ModeCshake,
+    ModeKmac
+  } mode_e;
+
+  typedef enum logic [2:0] {
+    Strength128,
+    Strength224,
+    Strength256,
+    Strength384,
+    Strength512
+  } strength_e;
+
+  // The low bits of OTBN's KMAC_CFG and of the host's CFG.
+  typedef struct packed {
+    mode_e      mode;
+    logic [2:0] strength;  // a strength_e, unless the writer erred
+    logic       xof;
+  } hash_cfg_t;
+
+  typedef struct packed {
+    logic      corrupt;     // the client found its own copy damaged: reject the session
+    logic      fixed_kmac;  // KMAC with no customization and 384 bits, encoded by the block
+    logic      bare;        // no header blocks
+    hash_cfg_t hash;
+  } session_cfg_t;
+
+  // A session is one Start, any number of Lanes, one Process and one Done.
+  typedef enum logic [2:0] {
+    ReqNone,
+    ReqStart,
+    ReqLane,
+    ReqProcess,
+    ReqDone
+  } request_e;
+
+  // A request stays until `taken`.
+  typedef struct packed {
+    request_e     request;
+    session_cfg_t cfg;         // with ReqStart
+    logic [63:0]  lane;        // with ReqLane
+    logic [3:0]   lane_bytes;  // 1 to 8; no lane may follow a short one
+    logic         beat_ready;
+    logic         drop;        // abandon the session, if there is one
+  } app_req_t;
+
+  typedef struct packed {
+    logic        taken;
+    logic        beat_valid;
+    logic        beat_error;  // with beat_valid: the configuration was rejected
+    logic [63:0] beat;
+    logic        finished;    // one cycle, in answer to ReqDone
+  } app_rsp_t;
+
+  localparam int MaxRateLanes = 21;
+endpackage
