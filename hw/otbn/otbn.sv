@@ -1,0 +1,146 @@
+// The OTBN coprocessor with its memories and host registers. docs/otbn.md is its contract.
+//
+// The bus is word-wide and never waits; read data follows a cycle after the request. entropy_i must
+// show a fresh word in the cycle after each entropy_take_o.
+module otbn
+  import otbn_pkg::*;
+  import otbn_regs_pkg::*;
+  import kmac_pkg::*;
+(
+    input  logic            clk_i,
+    input  logic            rst_i,
+    input  logic            bus_req_i,
+    input  logic            bus_we_i,
+    input  logic     [15:2] bus_addr_i,
+    input  logic     [31:0] bus_wdata_i,
+    output logic     [31:0] bus_rdata_o,
+    output logic            busy_o,
+    output logic            irq_o,
+    input  logic     [31:0] entropy_i,
+    output logic            entropy_take_o,
+    output app_req_t        kmac_req_o,
+    input  app_rsp_t        kmac_rsp_i
+);
+  mem_req_t host_imem_req, host_dmem_req, core_dmem_req, imem_req;
+  word_t imem_word, dmem_word, insn_count, own_insn;
+  wide_t dmem_row, dmem_wrow, urnd;
+  logic [7:0] command, status;
+  logic fatal, done, retire, halt, restart, running, flush;
+  faults_t faults;
+
+  assign busy_o = status != OTBN_STATUS_IDLE;
+
+  otbn_host_regs u_host_regs (
+      .clk_i,
+      .rst_i,
+      .bus_req_i,
+      .bus_we_i,
+      .bus_addr_i,
+      .bus_wdata_i,
+      .bus_rdata_o,
+      .irq_o,
+      .imem_req_o  (host_imem_req),
+      .dmem_req_o  (host_dmem_req),
+      .imem_word_i (imem_word),
+      .dmem_word_i (dmem_word),
+      .command_o   (command),
+      .fatal_o     (fatal),
+      .status_i    (status),
+      .done_i      (done),
+      .retire_i    (retire),
+      .halt_i      (halt),
+      .faults_i    (faults),
+      .insn_count_o(insn_count)
+  );
+
+  logic [5:0] seed_urnd;
+  logic [9:0] wipe_row;
+  logic step_urnd, wipe_imem, wipe_dmem, rnd_take;
+
+  otbn_sequencer u_sequencer (
+      .clk_i,
+      .rst_i,
+      .command_i  (command),
+      .halt_i     (halt),
+      .fatal_i    (fatal),
+      .status_o   (status),
+      .done_o     (done),
+      .restart_o  (restart),
+      .running_o  (running),
+      .flush_o    (flush),
+      .insn_o     (own_insn),
+      .seed_urnd_o(seed_urnd),
+      .step_urnd_o(step_urnd),
+      .wipe_imem_o(wipe_imem),
+      .wipe_dmem_o(wipe_dmem),
+      .wipe_row_o (wipe_row)
+  );
+
+  otbn_urnd u_urnd (
+      .clk_i,
+      .seed_i(seed_urnd),
+      .entropy_i,
+      .step_i(step_urnd),
+      .urnd_o(urnd)
+  );
+
+  assign entropy_take_o = seed_urnd != 0 || rnd_take;
+
+  logic fetch;
+  pc_t  fetch_addr;
+
+  otbn_core u_core (
+      .clk_i,
+      .restart_i     (restart),
+      .running_i     (running),
+      .flush_i       (flush),
+      .retire_o      (retire),
+      .halt_o        (halt),
+      .faults_o      (faults),
+      .insn_count_i  (insn_count),
+      .imem_read_o   (fetch),
+      .imem_addr_o   (fetch_addr),
+      .insn_i        (running ? imem_word : own_insn),
+      .dmem_req_o    (core_dmem_req),
+      .dmem_wrow_o   (dmem_wrow),
+      .dmem_word_i   (dmem_word),
+      .dmem_row_i    (dmem_row),
+      .urnd_i        (urnd),
+      .entropy_i,
+      .entropy_take_o(rnd_take),
+      .kmac_req_o,
+      .kmac_rsp_i
+  );
+
+  always_comb begin
+    imem_req = host_imem_req;
+    if (running || restart) {imem_req.read, imem_req.addr} = {fetch, 13'(fetch_addr)};
+  end
+
+  // IMEM's rows are four words wide only so that a wipe is as quick as DMEM's.
+  logic [127:0] unused_imem_row;
+
+  otbn_memory #(
+      .ROW_WORDS(OTBN_IMEM_BYTES / 4096)
+  ) u_imem (
+      .clk_i,
+      .req_i     (imem_req),
+      .wrow_i    ('0),
+      .wipe_i    (wipe_imem),
+      .wipe_row_i(wipe_row),
+      .word_o    (imem_word),
+      .row_o     (unused_imem_row)
+  );
+
+  otbn_memory #(
+      .ROW_WORDS(OTBN_DMEM_BYTES / 4096)
+  ) u_dmem (
+      .clk_i,
+      .req_i     (running ? core_dmem_req : host_dmem_req),
+      .wrow_i    (dmem_wrow),
+      .wipe_i    (wipe_dmem),
+      .wipe_row_i(wipe_row),
+      .word_o    (dmem_word),
+      .row_o     (dmem_row)
+  );
+endmodule

@@ -1,0 +1,43 @@
+// Decides which errors the executing instruction raises. docs/otbn.md lists the rules.
+module otbn_faults
+  import otbn_pkg::*;
+  import otbn_regs_pkg::*;
+(
+    // verilator lint_off UNUSEDSIGNAL
+    input  base_ctrl_t ctrl_i,            // the rest of it steers the ALU
+    // verilator lint_on UNUSEDSIGNAL
+    input  charges_t   charges_i,
+    input  word_t      rs1_i,
+    input  word_t      rs2_i,
+    input  logic       rs1_missing_i,
+    input  logic       rs2_missing_i,
+    input  logic       stack_overflow_i,
+    input  word_t      address_i,         // or jump target
+    input  logic       jump_i,
+    input  logic       rnd_repeated_i,
+    output faults_t    faults_o
+);
+  logic underflow, misaligned, zero_count;
+
+  assign underflow  = rs1_missing_i || rs2_missing_i;
+  assign misaligned = address_i[1:0] != 0 || (ctrl_i.wide_access && address_i[4:2] != 0);
+  assign zero_count = ctrl_i.loop_count_in_imm ? ctrl_i.imm[9:0] == 0 : rs1_i == 0 && !underflow;
+
+  always_comb begin
+    faults_o = '0;
+    faults_o.bad_data_addr = (ctrl_i.load || ctrl_i.store) && !rs1_missing_i &&
+        (misaligned || address_i / OTBN_DMEM_BYTES != 0);
+    faults_o.bad_insn_addr = jump_i && !underflow &&
+        (misaligned || address_i / OTBN_IMEM_BYTES != 0);
+    faults_o.call_stack = underflow || (stack_overflow_i && !faults_o.bad_data_addr);
+    faults_o.illegal_insn = (ctrl_i.rs1_is_index && !rs1_missing_i && rs1_i >> 5 != 0) ||
+        (ctrl_i.rs2_is_index && !rs2_missing_i && rs2_i >> 5 != 0);
+    faults_o.loop = charges_i.misplaced_in_loop || (ctrl_i.loop && zero_count);
+    faults_o.key_invalid = charges_i.reads_key;
+    faults_o.rnd_repeated = rnd_repeated_i;
+
+    if (charges_i.runs_off && !jump_i && !ctrl_i.ecall && faults_o == 0)
+      faults_o.bad_insn_addr = 1'b1;
+    if (charges_i.illegal) faults_o = '{illegal_insn: 1'b1, default: 1'b0};
+  end
+endmodule

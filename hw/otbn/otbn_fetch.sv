@@ -1,0 +1,61 @@
+// The program counter and the loop stack. Both belong to the instruction being decoded, which is
+// certain to be the next one executed, so a loop's back edge costs no cycle.
+module otbn_fetch
+  import otbn_pkg::*;
+(
+    input  logic        clk_i,
+    input  logic        restart_i,     // empty the stack and fetch from 0
+    input  logic        advance_i,     // the decoded instruction goes on to execute
+    input  logic        jump_i,        // it is replaced by the one at target_i; never with advance_i
+    input  pc_t         target_i,
+    output logic        imem_read_o,
+    output pc_t         imem_addr_o,
+    // About the decoded instruction
+    output pc_t         pc_o,
+    input  logic        loop_i,
+    input  word_t       loop_count_i,
+    input  logic [11:0] loop_size_i,   // less one
+    output logic        ends_body_o,
+    output logic        stack_full_o,
+    output logic        runs_off_o     // unless it jumps, it is followed by the end of IMEM
+);
+  localparam int Depth = 8;
+
+  typedef struct packed {
+    pc_t first;
+    logic [12:0] last;  // may lie beyond IMEM
+  } body_t;
+
+  body_t bodies[Depth], body;
+  word_t counts[Depth], count;  // iterations left, this one included
+  logic [3:0] depth_q;
+  logic [2:0] top, written;
+  logic [12:0] following;
+  logic repeats;
+
+  assign top = depth_q[2:0] - 3'd1;
+  assign body = bodies[top];
+  assign count = counts[top];
+  assign written = loop_i ? depth_q[2:0] : top;
+
+  assign following = 13'(pc_o) + 13'd1;
+  assign ends_body_o = depth_q != 0 && body.last == 13'(pc_o);
+  assign repeats = ends_body_o && count != 1;
+  assign stack_full_o = depth_q == 4'(Depth);
+  assign runs_off_o = following[12] && !repeats;
+
+  assign imem_read_o = restart_i || jump_i || advance_i;
+  assign imem_addr_o = restart_i ? '0 : jump_i ? target_i : repeats ? body.first : following[11:0];
+
+  always_ff @(posedge clk_i) begin
+    if (imem_read_o) pc_o <= imem_addr_o;
+
+    if (advance_i && loop_i)
+      bodies[depth_q[2:0]] <= '{first: following[11:0], last: following + 13'(loop_size_i)};
+    if (advance_i && (loop_i || repeats)) counts[written] <= loop_i ? loop_count_i : count - 1;
+
+    if (restart_i) depth_q <= '0;
+    else if (advance_i && loop_i) depth_q <= depth_q + 4'd1;
+    else if (advance_i && ends_body_o && !repeats) depth_q <= depth_q - 4'd1;
+  end
+endmodule

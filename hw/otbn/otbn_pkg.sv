@@ -1,0 +1,233 @@
+// Types and encodings shared inside OTBN.
+package otbn_pkg;
+  typedef logic [31:0] word_t;
+  typedef logic [255:0] wide_t;
+  typedef logic [11:0] pc_t;  // in words
+
+  typedef enum logic [6:0] {
+    OpLoad      = 7'h03,
+    OpWideMisc  = 7'h0b,
+    OpImm       = 7'h13,
+    OpStore     = 7'h23,
+    OpWideAdd   = 7'h2b,
+    OpReg       = 7'h33,
+    OpLui       = 7'h37,
+    OpMulqacc   = 7'h3b,
+    OpVector    = 7'h5b,
+    OpBranch    = 7'h63,
+    OpJalr      = 7'h67,
+    OpJal       = 7'h6f,
+    OpSystem    = 7'h73,
+    OpWideLogic = 7'h7b
+  } opcode_e;
+
+  typedef enum logic [7:0] {
+    WsrMod       = 8'd0,
+    WsrRnd       = 8'd1,
+    WsrUrnd      = 8'd2,
+    WsrAcc       = 8'd3,
+    WsrKeyS0L    = 8'd4,
+    WsrKeyS0H    = 8'd5,
+    WsrKeyS1L    = 8'd6,
+    WsrKeyS1H    = 8'd7,
+    WsrKmacS0    = 8'd8,
+    WsrKmacS1    = 8'd9,
+    WsrUrndState = 8'd16
+  } wsr_e;
+
+  localparam logic [11:0] CsrAddrUrnd = 12'hfc1;
+
+  typedef enum logic [3:0] {
+    CsrZero,  // reads as zero, ignores writes
+    CsrFg0,
+    CsrFg1,
+    CsrFlags,
+    CsrMod,
+    CsrRndPrefetch,
+    CsrKmacStatus,
+    CsrKmacCtrl,
+    CsrKmacCfg,
+    CsrKmacStrb,
+    CsrRnd,
+    CsrUrnd,
+    CsrUrndStatus,
+    CsrInsnCnt
+  } csr_e;
+
+  // In the order of ERR_BITS.
+  typedef struct packed {
+    logic rnd_repeated;
+    logic key_invalid;
+    logic loop;
+    logic illegal_insn;
+    logic call_stack;
+    logic bad_insn_addr;
+    logic bad_data_addr;
+  } faults_t;
+
+  // What is known against an instruction before it executes.
+  typedef struct packed {
+    logic illegal;
+    logic reads_key;
+    logic misplaced_in_loop;  // it steers control from a body's end, or overfills the stack
+    logic runs_off;           // it is IMEM's last, and no loop turns it back
+  } charges_t;
+
+  typedef struct packed {
+    logic        read;
+    logic        write_word;
+    logic        write_row;
+    logic [12:0] addr;        // in words
+    word_t       word;
+  } mem_req_t;
+
+  // In the order of the FG0 and FG1 registers.
+  typedef struct packed {
+    logic z;
+    logic l;
+    logic m;
+    logic c;
+  } flags_t;
+
+  // An instruction is decoded into the structures below. All zeros is an instruction that does
+  // nothing for one cycle.
+
+  typedef enum logic [3:0] {
+    BaseSum,
+    BaseAnd,
+    BaseOr,
+    BaseXor,
+    BaseShiftLeft,
+    BaseShiftRight,
+    BaseShiftArith,
+    BaseLink,
+    BaseLoad,
+    BaseCsr,
+    BaseNextRow,   // rs1 + 32
+    BaseNextIndex  // an index register + 1
+  } base_result_e;
+
+  typedef struct packed {
+    logic [4:0] rs1;  // x0 when unused
+    logic [4:0] rs2;
+    logic [4:0] rd;
+  } gpr_names_t;
+
+  typedef struct packed {
+    word_t        imm;
+    logic         use_imm;
+    logic         subtract;
+    logic         pc_relative;
+    base_result_e result;
+    logic         next_index_of_rs1;
+    logic         jump_if_equal;
+    logic         jump_if_unequal;
+    logic         load;
+    logic         store;
+    logic         wide_access;
+    logic         rs1_is_index;       // of the wide register to read
+    logic         rs2_is_index;       // of the wide register to write, or to store
+    logic         two_cycles;
+    logic         loop;
+    logic         loop_count_in_imm;
+    logic         ecall;
+  } base_ctrl_t;
+
+  typedef struct packed {
+    csr_e       name;
+    logic [2:0] mod_word;
+    logic       read;
+    logic       write;
+    logic       set_bits;
+  } csr_ctrl_t;
+
+  typedef struct packed {
+    logic modulus;
+    logic rnd;
+    logic urnd;
+    logic kmac_s0;
+    logic kmac_s1;
+  } wsr_read_t;
+
+  typedef struct packed {
+    logic modulus;
+    logic kmac_s0;
+    logic kmac_s1;
+  } wsr_write_t;
+
+  // How the wide operands A and B are fetched. Used while decoding only.
+  typedef struct packed {
+    logic [4:0] a;
+    logic [4:0] b;
+    logic       invert_b;
+    logic       b_is_imm;  // only its low two bytes are then meaningful
+    logic [9:0] imm;
+  } wide_operands_t;
+
+  // Each byte is taken from A, from B, from neither (zeros) or from both (ones), and the result is
+  // rotated right.
+  typedef struct packed {
+    logic        enable;
+    logic [31:0] bytes_of_a;
+    logic [31:0] bytes_of_b;
+    logic [7:0]  rotation;
+  } shift_ctrl_t;
+
+  // The result is the OR of the parts that are switched on. S is the shifter's output.
+  typedef struct packed {
+    logic       add;          // A + S
+    logic       subtract;     // B came inverted
+    logic       with_carry;
+    logic [7:0] lanes_of_a;   // A; or with `combine`, A ^ S
+    logic       combine;      // A & S in the other lanes
+    word_t      bits_of_s;    // S, masked alike in each lane
+    logic       select;       // drop A if the flag is clear, and S if it is set
+    logic [1:0] select_flag;
+    logic       unpack;
+    logic [3:0] pack_shift;   // one-hot
+  } alu_ctrl_t;
+
+  typedef struct packed {
+    logic enable;
+    logic subtract;  // B came inverted
+    logic by_lanes;
+    logic reduce;
+  } mod_ctrl_t;
+
+  typedef struct packed {
+    logic [3:0] product_shift;  // one-hot; zero adds nothing
+    logic       zero_acc;
+    logic       output_sum;
+    logic       shift_out;      // the low half leaves ACC, and is output in both halves
+    logic       load_a;
+  } mac_ctrl_t;
+
+  typedef struct packed {
+    logic enable;
+    logic montgomery;
+    logic one_lane;  // of B, for all of A
+    logic odd_lane;
+  } vmul_ctrl_t;
+
+  typedef struct packed {
+    logic   group;
+    flags_t update;
+    logic   and_zero;  // Z can only fall
+  } flag_ctrl_t;
+
+  typedef struct packed {
+    logic [4:0]  rd;
+    logic [1:0]  write_halves;
+    logic [1:0]  quarter_a;  // for the multipliers
+    logic [1:0]  quarter_b;
+    shift_ctrl_t shift;
+    alu_ctrl_t   alu;
+    mod_ctrl_t   modular;
+    mac_ctrl_t   mac;
+    vmul_ctrl_t  vmul;
+    flag_ctrl_t  flags;
+    logic        load;
+    wsr_read_t   wsr_read;
+    wsr_write_t  wsr_write;
+  } wide_ctrl_t;
+endpackage

@@ -1,0 +1,34 @@
+// RND's cache: eight words from the random source, fetched one a cycle on request.
+module otbn_rnd
+  import otbn_pkg::*;
+(
+    input  logic  clk_i,
+    input  logic  clear_i,
+    input  logic  prefetch_i,
+    input  logic  read_i,      // held until full_o, and then empties the cache
+    input  word_t entropy_i,
+    output logic  take_o,
+    output logic  full_o,
+    output logic  repeated_o,  // with full_o: two successive words were equal
+    output wide_t rnd_o
+);
+  logic [2:0] words_q;
+
+  always_ff @(posedge clk_i) begin
+    if (take_o) begin
+      rnd_o <= {entropy_i, rnd_o[255:32]};
+      repeated_o <= words_q != 0 && (repeated_o || entropy_i == rnd_o[255:224]);
+      words_q <= words_q + 3'd1;
+      if (words_q == 3'd7) {take_o, full_o} <= 2'b01;
+    end else if (full_o) begin
+      full_o <= !read_i;
+    end else begin
+      take_o <= prefetch_i || read_i;
+    end
+
+    if (clear_i) begin
+      {take_o, full_o, words_q} <= '0;
+      rnd_o <= '0;
+    end
+  end
+endmodule

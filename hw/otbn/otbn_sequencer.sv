@@ -1,0 +1,126 @@
+// OTBN's operations from start to end: seeding, running, wiping and locking.
+//
+// The wipe of the registers needs no datapath of its own: it is a short program, made up here and
+// fed to the core in place of IMEM's.
+module otbn_sequencer
+  import otbn_pkg::*;
+  import otbn_regs_pkg::*;
+(
+    input  logic       clk_i,
+    input  logic       rst_i,
+    input  logic [7:0] command_i,     // zero for none
+    input  logic       halt_i,
+    input  logic       fatal_i,       // held until reset
+    output logic [7:0] status_o,
+    output logic       done_o,        // the last cycle of an operation
+    output logic       restart_o,
+    output logic       running_o,
+    output logic       flush_o,
+    output word_t      insn_o,        // what the core is to decode unless running_o
+    output logic [5:0] seed_urnd_o,
+    output logic       step_urnd_o,
+    output logic       wipe_imem_o,
+    output logic       wipe_dmem_o,
+    output logic [9:0] wipe_row_o
+);
+  localparam int SeedCycles = 6;
+  localparam int PassCycles = 100;  // the program below takes 89; OpenTitan takes 100
+
+  typedef enum logic [3:0] {
+    Idle,
+    Seed,
+    Run,
+    FirstPass,
+    Reseed,
+    SecondPass,
+    WipeDmem,
+    WipeImem,
+    WipeBoth,
+    Locked
+  } state_e;
+
+  state_e state_q, state_d, rest;
+  logic [9:0] count_q;
+  logic seeding, in_pass;
+
+  assign rest = fatal_i ? WipeBoth : Idle;
+
+  always_comb begin
+    state_d = state_q;
+    case (state_q)
+      Idle:
+      case (command_i)
+        OTBN_CMD_EXECUTE: state_d = Seed;
+        OTBN_CMD_WIPE_DMEM: state_d = WipeDmem;
+        OTBN_CMD_WIPE_IMEM: state_d = WipeImem;
+        default: state_d = rest;
+      endcase
+      Seed: if (count_q == 10'(SeedCycles - 1)) state_d = Run;
+      Run: if (halt_i || fatal_i) state_d = FirstPass;
+      FirstPass: if (count_q == 10'(PassCycles - 1)) state_d = Reseed;
+      Reseed: if (count_q == 10'(SeedCycles - 1)) state_d = SecondPass;
+      SecondPass: if (count_q == 10'(PassCycles - 1)) state_d = rest;
+      WipeDmem, WipeImem: if (count_q == '1) state_d = rest;
+      WipeBoth: if (count_q == '1) state_d = Locked;
+      default: ;
+    endcase
+  end
+
+  always_ff @(posedge clk_i) begin
+    state_q <= rst_i ? FirstPass : state_d;
+    count_q <= rst_i || state_d != state_q || state_q == Idle || state_q == Run ? '0 : count_q + 1;
+    running_o <= !rst_i && state_d == Run;
+  end
+
+  always_comb begin
+    case (state_q)
+      Idle: status_o = OTBN_STATUS_IDLE;
+      Seed, Run: status_o = OTBN_STATUS_EXECUTING;
+      WipeDmem, WipeBoth: status_o = OTBN_STATUS_WIPING_DMEM;
+      WipeImem: status_o = OTBN_STATUS_WIPING_IMEM;
+      Locked: status_o = OTBN_STATUS_LOCKED;
+      default: status_o = OTBN_STATUS_WIPING_STATE;
+    endcase
+  end
+
+  assign seeding = state_q == Seed || state_q == Reseed;
+  assign in_pass = state_q == FirstPass || state_q == SecondPass;
+
+  assign done_o = state_d != state_q && (state_d == Idle || state_d == Locked);
+  assign restart_o = seeding;
+  assign flush_o = rst_i || (running_o && (halt_i || fatal_i));
+  assign seed_urnd_o = seeding ? 6'b1 << count_q[2:0] : '0;
+  assign step_urnd_o = running_o || in_pass;
+  assign wipe_imem_o = state_q == WipeImem || state_q == WipeBoth;
+  assign wipe_dmem_o = state_q == WipeDmem || state_q == WipeBoth;
+  assign wipe_row_o = count_q;
+
+  // The wipe program. Its last instruction takes 12 cycles, and overwrites ACC and the vector
+  // multiplier's hidden registers.
+  localparam word_t Nop = 32'(OpImm);
+
+  function automatic word_t read_urnd(logic [4:0] rd, logic wide);
+    return wide ? {4'b0, WsrUrnd, 5'd0, 3'b111, rd, OpWideMisc} :
+        {CsrAddrUrnd, 5'd0, 3'b010, rd, OpSystem};
+  endfunction
+
+  function automatic word_t write_wsr(wsr_e wsr, logic [4:0] rs);
+    return {4'b1000, wsr, rs, 3'b111, 5'd0, OpWideMisc};
+  endfunction
+
+  always_comb begin
+    insn_o = Nop;
+    if (in_pass) begin
+      casez (count_q[6:0])
+        7'b0??_????: insn_o = read_urnd(count_q[4:0], count_q[5]);
+        7'b100_0???: insn_o = read_urnd(5'd1, 1'b0);  // eight pushes reach every stack entry
+        7'd72: insn_o = write_wsr(WsrMod, 5'd1);
+        7'd73: insn_o = write_wsr(WsrKmacS0, 5'd2);
+        7'd74: insn_o = write_wsr(WsrKmacS1, 5'd3);
+        7'd75: insn_o = {12'h7c8, 5'd2, 3'b001, 5'd0, OpSystem};  // csrrw x0, FLAGS, x2
+        7'd76: insn_o = {7'd0, 5'd4, 5'd0, 3'b100, 5'd0, OpVector};  // bn.mulvm.8s w0, w0, w4
+        default: ;
+      endcase
+    end
+  end
+endmodule

@@ -1,0 +1,140 @@
+// The wide half of the execute stage: operand registers, units, flags and write-back.
+// Each unit gives zero when unused, and the result is the OR of them all.
+module otbn_wide
+  import otbn_pkg::*;
+(
+    input  logic                 clk_i,
+    input  logic                 restart_i,        // zero ACC and the flags
+    input  logic                 flush_i,          // execute nothing in the next cycle
+    // The decoded instruction. When advance_i is high, the executing one is in its last cycle.
+    input  logic                 advance_i,
+    input  wide_operands_t       operands_i,
+    input  wide_ctrl_t           next_ctrl_i,
+    output logic                 multiplying_o,    // the executing one needs more cycles
+    // The first cycle of an indirect instruction
+    input  logic                 indirect_i,
+    input  logic           [4:0] source_index_i,
+    input  logic           [4:0] dest_index_i,
+    // Memory and special registers
+    output wide_t                a_o,
+    input  wide_t                loaded_i,
+    output wsr_read_t            wsr_read_o,
+    output wsr_write_t           wsr_write_o,
+    input  wide_t                wsr_i,            // zero unless read
+    input  wide_t                modulus_i,
+    input  wide_t                urnd_i,
+    input  logic           [1:0] flags_write_i,
+    input  flags_t         [1:0] flags_wdata_i,
+    output flags_t         [1:0] flags_o
+);
+  wide_ctrl_t ctrl_q;
+  logic quarter_done, last_quarter;
+
+  // A vector multiplication steps through the quarters; an indirect instruction learns its
+  // destination a cycle late.
+  always_ff @(posedge clk_i) begin
+    if (flush_i) begin
+      ctrl_q <= '0;
+    end else if (advance_i) begin
+      ctrl_q <= next_ctrl_i;
+    end else if (indirect_i) begin
+      ctrl_q.rd <= dest_index_i;
+    end else if (quarter_done) begin
+      ctrl_q.quarter_a <= ctrl_q.quarter_a + 2'd1;
+      if (!ctrl_q.vmul.one_lane) ctrl_q.quarter_b <= ctrl_q.quarter_b + 2'd1;
+    end
+  end
+
+  assign last_quarter  = quarter_done && ctrl_q.quarter_a == 2'd3;
+  assign multiplying_o = ctrl_q.vmul.enable && !last_quarter;
+  assign wsr_read_o    = ctrl_q.wsr_read;
+  assign wsr_write_o   = ctrl_q.wsr_write;
+
+  wide_t b, result;
+  logic [3:0] write;
+
+  always_comb begin
+    write = advance_i ? {{2{ctrl_q.write_halves[1]}}, {2{ctrl_q.write_halves[0]}}} : '0;
+    if (quarter_done) write = 4'b1 << ctrl_q.quarter_a;
+  end
+
+  otbn_wdr u_wdr (
+      .clk_i,
+      .advance_i,
+      .operands_i,
+      .indirect_i,
+      .index_i(source_index_i),
+      .write_i(write),
+      .waddr_i(ctrl_q.rd),
+      .wdata_i(result),
+      .a_o,
+      .b_o    (b)
+  );
+
+  wide_t alu_sum, alu_other, modular_result, mac_result;
+  logic [63:0] x, y, vmul_result;
+  logic carry;
+
+  assign x = a_o[64*ctrl_q.quarter_a+:64];
+  assign y = b[64*ctrl_q.quarter_b+:64];
+
+  otbn_wide_alu u_alu (
+      .ctrl_i (ctrl_q.alu),
+      .shift_i(ctrl_q.shift),
+      .flags_i(flags_o[ctrl_q.flags.group]),
+      .a_i    (a_o),
+      .b_i    (b),
+      .sum_o  (alu_sum),
+      .carry_o(carry),
+      .other_o(alu_other)
+  );
+
+  otbn_mod_adder u_mod_adder (
+      .ctrl_i  (ctrl_q.modular),
+      .a_i     (a_o),
+      .b_i     (b),
+      .modulus_i,
+      .result_o(modular_result)
+  );
+
+  otbn_mac u_mac (
+      .clk_i,
+      .ctrl_i    (ctrl_q.mac),
+      .clear_i   (restart_i || (advance_i && next_ctrl_i.mac.zero_acc)),
+      .x_i       (x),
+      .y_i       (y),
+      .a_i       (a_o),
+      .scramble_i(last_quarter),
+      .urnd_i,
+      .result_o  (mac_result)
+  );
+
+  otbn_vmul u_vmul (
+      .clk_i,
+      .ctrl_i  (ctrl_q.vmul),
+      .x_i     (x),
+      .y_i     (y),
+      .q_i     (modulus_i[31:0]),
+      .mu_i    (modulus_i[63:32]),
+      .valid_o (quarter_done),
+      .result_o(vmul_result)
+  );
+
+  // Only these three set flags.
+  wide_t flagged_result;
+
+  assign flagged_result = alu_other | alu_sum | mac_result;
+  assign result = flagged_result | modular_result | {4{vmul_result}} | wsr_i |
+      (ctrl_q.load ? loaded_i : '0);
+
+  otbn_flags u_flags (
+      .clk_i,
+      .clear_i    (restart_i),
+      .ctrl_i     (ctrl_q.flags),
+      .result_i   (flagged_result),
+      .carry_i    (carry),
+      .csr_write_i(flags_write_i),
+      .csr_wdata_i(flags_wdata_i),
+      .flags_o
+  );
+endmodule

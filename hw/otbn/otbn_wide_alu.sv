@@ -1,0 +1,66 @@
+// Wide addition, logic, selection, shifts, transposition and packing. Zero when unused.
+module otbn_wide_alu
+  import otbn_pkg::*;
+(
+    input  alu_ctrl_t   ctrl_i,
+    input  shift_ctrl_t shift_i,
+    input  flags_t      flags_i,
+    input  wide_t       a_i,
+    input  wide_t       b_i,
+    output wide_t       sum_o,    // apart from the rest, because it comes late
+    output logic        carry_o,  // or borrow
+    output wide_t       other_o
+);
+  wide_t by_bytes, by_bits;
+
+  otbn_shifter u_shifter (
+      .ctrl_i    (shift_i),
+      .a_i,
+      .b_i,
+      .by_bytes_o(by_bytes),
+      .by_bits_o (by_bits)
+  );
+
+  logic carry_in, carry_out, unused_low;
+
+  assign carry_in = ctrl_i.subtract ^ (ctrl_i.with_carry && flags_i.c);
+  assign carry_o  = ctrl_i.subtract ^ carry_out;
+
+  // The extra low bit brings the carry into a single two-operand adder.
+  always_comb begin
+    {carry_out, sum_o, unused_low} = '0;
+    if (ctrl_i.add) {carry_out, sum_o, unused_low} = {1'b0, a_i, 1'b1} + {1'b0, by_bytes, carry_in};
+  end
+
+  logic flag;
+  logic [7:0] lanes_of_a;
+  word_t bits_of_s;
+
+  assign flag = flags_i[ctrl_i.select_flag];
+  assign lanes_of_a = ctrl_i.select && !flag ? '0 : ctrl_i.lanes_of_a;
+  assign bits_of_s = ctrl_i.select && flag ? '0 : ctrl_i.bits_of_s;
+
+  function automatic word_t logic_lane(word_t a, word_t s, logic of_a);
+    if (ctrl_i.combine) return of_a ? a ^ s : a & s;
+    return of_a ? a : '0;
+  endfunction
+
+  logic [447:0] dense;
+
+  always_comb begin
+    for (int i = 0; i < 8; i++) begin
+      other_o[32*i+:32] = logic_lane(a_i[32*i+:32], by_bytes[32*i+:32], lanes_of_a[i]) |
+          by_bits[32*i+:32] & bits_of_s | (ctrl_i.unpack ? 32'(by_bytes[24*i+:24]) : '0);
+    end
+
+    dense = 'x;
+    if (ctrl_i.pack_shift != 0) begin
+      dense = '0;
+      for (int i = 0; i < 8; i++) begin
+        dense[64+24*i+:24]  = b_i[32*i+:24];
+        dense[256+24*i+:24] = a_i[32*i+:24];
+      end
+    end
+    for (int i = 0; i < 4; i++) other_o |= ctrl_i.pack_shift[i] ? dense[64*i+:256] : '0;
+  end
+endmodule
