@@ -1,0 +1,30 @@
+#include "suite/edge_cases.h"
+
+#include <assert.h>
+
+#include "suite/draft.h"
+#include "util/bytes.h"
+
+static const ok_case_family *const families[] = {
+    &ok_z_bound_cases,  &ok_z_pattern_cases, &ok_hint_cases,   &ok_damage_cases,
+    &ok_rounding_cases, &ok_t1_cases,        &ok_matrix_cases, &ok_challenge_cases,
+};
+
+size_t ok_edge_case_count(void) {
+  size_t count = 0;
+  for (size_t i = 0; i < OK_COUNT(families); i++) {
+    count += families[i]->count;
+  }
+  return count;
+}
+
+void ok_edge_case_make(size_t index, ok_edge_case *made) {
+  assert(index < ok_edge_case_count());
+  for (size_t i = 0; i < OK_COUNT(families); i++) {
+    if (index < families[i]->count) {
+      families[i]->make(index, made);
+      return;
+    }
+    index -= families[i]->count;
+  }
+}
