@@ -25,6 +25,7 @@ typedef struct {
   ok_section section;
   uint32_t address; // in bytes, within its own memory
   uint32_t bytes;   // its .size, or else up to the next symbol or the end of its section
+  uint32_t room;    // its .size, or else up to the end of its section: a label may head several
   bool global;
 } ok_symbol;
 

@@ -1,0 +1,6 @@
+// Links the workspace's object files in OpenTitan's memory layout.
+#pragma once
+
+#include "asm/workspace.h"
+
+ok_status ok_asm_link(const ok_workspace *workspace, ok_buffer *elf, ok_error *error);

@@ -1,0 +1,55 @@
+// The temporary folder in which binutils run. They see the user's files only as copies named
+// source-N.s, so no path of the user's needs quoting, and none reaches the output.
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+#include "asm/asm.h"
+
+#define OK_ASM_COPY_STEM "source-"
+
+enum {
+  OK_ASM_NAME_BYTES = 48
+};
+
+typedef struct {
+  char *path;  // as the user would write it
+  bool binary; // for .incbin, and so copied as it is
+} ok_asm_file;
+
+typedef struct {
+  const ok_asm_spec *spec;
+  char directory[PATH_MAX]; // without symbolic links; empty until made
+  ok_asm_file *files;       // the sources and then what they include
+  size_t file_count;
+} ok_workspace;
+
+typedef struct {
+  bool failed;
+  ok_buffer out;
+  ok_buffer err;
+} ok_tool_result;
+
+// ok_workspace_close is due whatever the result.
+ok_status ok_workspace_open(ok_workspace *workspace, const ok_asm_spec *spec, ok_error *error);
+void ok_workspace_close(ok_workspace *workspace);
+
+// Appends to `files`.
+ok_status ok_workspace_add(ok_workspace *workspace, const char *path, bool binary, ok_error *error);
+
+// The name of a file's copy (extension 's') or object file ('o').
+void ok_workspace_name(char name[OK_ASM_NAME_BYTES], size_t file, char extension);
+
+// Returns NULL after setting the error. ok_workspace_finish closes the stream.
+FILE *ok_workspace_create(const ok_workspace *workspace, const char *name, ok_error *error);
+ok_status ok_workspace_finish(const ok_workspace *workspace, FILE *stream, ok_error *error);
+
+ok_status ok_workspace_read(const ok_workspace *workspace, const char *name, ok_buffer *contents,
+                            ok_error *error);
+
+// Runs a tool to its end. That it refuses its input is `failed`, not an error. ok_tool_result_free
+// is due whatever the result.
+ok_status ok_workspace_run(const ok_workspace *workspace, const char *const argv[],
+                           ok_tool_result *result, ok_error *error);
+void ok_tool_result_free(ok_tool_result *result);

@@ -1,0 +1,61 @@
+// otbnkit asm: sources to an ELF file.
+#include <stdlib.h>
+
+#include "asm/asm.h"
+#include "cli/cli.h"
+#include "report/json.h"
+#include "util/file.h"
+#include "util/hex.h"
+
+static ok_status assemble(cli_call *call, const char *output, ok_buffer *elf, ok_app *app) {
+  const char **include_dirs = calloc(call->given_count, sizeof *include_dirs);
+  if (include_dirs == NULL) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "out of memory");
+  }
+  ok_asm_spec spec = {.sources = call->operands,
+                      .source_count = call->operand_count,
+                      .include_dirs = include_dirs,
+                      .output = output,
+                      .printed = stderr};
+  for (const char *dir; (dir = cli_value_at(call, "include", spec.include_dir_count)) != NULL;) {
+    include_dirs[spec.include_dir_count++] = dir;
+  }
+  ok_status status = ok_assemble(&spec, elf, app, &call->error);
+  free(include_dirs);
+  return status;
+}
+
+static ok_status run(cli_call *call) {
+  const char *output = cli_value(call, "output");
+  json_object_set_new(call->report, "output", ok_json_text(output));
+  ok_buffer elf;
+  ok_app app;
+  OK_TRY(assemble(call, output, &elf, &app));
+
+  char hash[2 * OK_APP_HASH_BYTES + 1];
+  ok_hex_encode(hash, app.hash, sizeof app.hash);
+  json_object_set_new(call->report, "app_hash", json_string(hash));
+  json_object_set_new(call->report, "imem_bytes", json_integer((json_int_t)app.imem_bytes));
+  json_object_set_new(call->report, "dmem_bytes", json_integer((json_int_t)app.dmem_bytes));
+  ok_status status = ok_file_write(output, elf.data, elf.size, &call->error);
+  ok_app_free(&app);
+  ok_buffer_free(&elf);
+  return status;
+}
+
+const cli_command cli_asm_command = {
+    .name = "asm",
+    .summary = "Assemble and link an OTBN program",
+    .usage = "SOURCE.s... -o APP.elf [OPTION]...",
+    .example = "main.s ntt.s -I include -o app.elf",
+    .options =
+        (const cli_option[]){
+            {"output", "APP.elf", "the file to write", .letter = 'o', .required = true},
+            {"include", "DIR", "a folder to search for .include and .incbin", .letter = 'I',
+             .repeats = true},
+            {0},
+        },
+    .operand = "SOURCE.s",
+    .operand_repeats = true,
+    .run = run,
+};
