@@ -13,3 +13,9 @@ $(REGMAP): $(filter %_regs_pkg.sv,$(RTL))
 	@mkdir -p $(@D)
 	{ echo '#pragma once'; \
 	  sed -nE "s/^ *localparam .* ([A-Z0-9_]+) += [0-9]*'h([0-9a-f]+);.*/#define \1 0x\2U/p" $^; } > $@
+
+.PHONY: lint-rtl
+lint-rtl:
+	verilator --lint-only -Wall --top-module soc $(RTL)
+
+LINTS += lint-rtl

@@ -1,0 +1,71 @@
+// The control and status registers: enough of machine mode to take a trap and return from it, and
+// the cycle counter, which nothing can write or stop. There are no interrupts.
+module cpu_csr
+  import cpu_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    // An instruction's access. rdata_o and illegal_o are combinational and ignore valid_i.
+    input  logic        valid_i,
+    input  logic [11:0] addr_i,
+    input  logic        write_i,
+    input  logic [ 1:0] operation_i,  // 1 write, 2 set, 3 clear
+    input  logic [31:0] operand_i,
+    output logic [31:0] rdata_o,
+    output logic        illegal_o,
+
+    input logic        trap_i,
+    input cause_e      trap_cause_i,
+    input logic [31:2] trap_pc_i,
+
+    output logic [31:2] mtvec_o,
+    output logic [31:2] mepc_o,
+    output logic [31:0] cycle_o
+);
+  localparam logic [11:0] MSTATUS = 12'h300, MISA = 12'h301, MTVEC = 12'h305;
+  localparam logic [11:0] MEPC = 12'h341, MCAUSE = 12'h342, MTVAL = 12'h343;
+  localparam logic [11:0] CYCLE = 12'hc00, CYCLEH = 12'hc80, MHARTID = 12'hf14;
+
+  logic [63:0] cycle_q;
+  logic [ 3:0] mcause_q;
+
+  always_comb begin
+    rdata_o   = '0;
+    illegal_o = write_i && addr_i[11:10] == 2'b11;  // the read-only range
+    case (addr_i)
+      MSTATUS: rdata_o = 32'h0000_1800;  // the previous mode is always machine mode
+      MISA: rdata_o = 32'h4000_1100;  // RV32IM
+      MTVEC: rdata_o = {mtvec_o, 2'b00};
+      MEPC: rdata_o = {mepc_o, 2'b00};
+      MCAUSE: rdata_o = 32'(mcause_q);
+      CYCLE: rdata_o = cycle_q[31:0];
+      CYCLEH: rdata_o = cycle_q[63:32];
+      MTVAL, MHARTID: ;
+      default: illegal_o = 1'b1;
+    endcase
+  end
+
+  wire [31:0] wdata = !operation_i[1] ? operand_i :
+                      !operation_i[0] ? rdata_o | operand_i : rdata_o & ~operand_i;
+
+  always_ff @(posedge clk_i) begin
+    cycle_q <= cycle_q + 1'b1;
+    if (valid_i && write_i) begin
+      if (addr_i == MTVEC) mtvec_o <= wdata[31:2];
+      if (addr_i == MEPC) mepc_o <= wdata[31:2];
+      if (addr_i == MCAUSE) mcause_q <= wdata[3:0];
+    end
+    if (trap_i) begin
+      mepc_o   <= trap_pc_i;
+      mcause_q <= trap_cause_i;
+    end
+    if (rst_i) begin
+      cycle_q  <= '0;
+      mtvec_o  <= '0;
+      mcause_q <= '0;
+    end
+  end
+
+  assign cycle_o = cycle_q[31:0];
+endmodule

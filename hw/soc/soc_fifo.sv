@@ -1,0 +1,37 @@
+// A queue of bytes. A push when full and a pop when empty do nothing. A popped byte is on rdata_o
+// from the next cycle, so that the storage can be block RAM.
+module soc_fifo #(
+    parameter int DEPTH = 16  // a power of two
+) (
+    input  logic       clk_i,
+    input  logic       rst_i,
+    input  logic       push_i,
+    input  logic [7:0] wdata_i,
+    output logic       full_o,
+    input  logic       pop_i,
+    output logic [7:0] rdata_o,
+    output logic       empty_o
+);
+  localparam int BITS = $clog2(DEPTH);
+
+  (* no_rw_check *) logic [7:0] bytes_q[DEPTH];
+  logic [BITS:0] head_q, tail_q;  // the extra bit tells full from empty
+
+  assign empty_o = head_q == tail_q;
+  assign full_o  = (head_q ^ tail_q) == {1'b1, BITS'(0)};
+
+  always_ff @(posedge clk_i) begin
+    if (push_i && !full_o) begin
+      bytes_q[tail_q[BITS-1:0]] <= wdata_i;
+      tail_q <= tail_q + 1'b1;
+    end
+    if (pop_i && !empty_o) begin
+      rdata_o <= bytes_q[head_q[BITS-1:0]];
+      head_q  <= head_q + 1'b1;
+    end
+    if (rst_i) begin
+      head_q <= '0;
+      tail_q <= '0;
+    end
+  end
+endmodule

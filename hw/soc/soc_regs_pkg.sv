@@ -1,0 +1,34 @@
+// The system as its CPU sees it: the address map, and the byte offsets and field values of the
+// system's own registers. See docs/register-map.md.
+package soc_regs_pkg;
+  // verilator lint_off UNUSEDPARAM
+  localparam logic [31:0] SOC_RAM_BYTES = 32'h18000;  // from address 0
+  localparam logic [31:0] SOC_OTBN_BASE = 32'h40000000;
+  localparam logic [31:0] SOC_KMAC_BASE = 32'h40010000;
+  localparam logic [31:0] SOC_REGS_BASE = 32'h40020000;
+  localparam logic [31:0] SOC_WINDOW_BYTES = 32'h10000;  // of each of the three above
+
+  localparam logic [7:0] SOC_BUILD_ID = 8'h00;
+  localparam logic [7:0] SOC_CLOCK_HZ = 8'h04;
+  localparam logic [7:0] SOC_FEATURES = 8'h08;
+  localparam logic [7:0] SOC_BOARD_NAME = 8'h10;  // four words
+  localparam logic [7:0] SOC_OTBN_RESET = 8'h20;
+  localparam logic [7:0] SOC_OTBN_LAST_BUSY = 8'h24;
+  localparam logic [7:0] SOC_RANDOM_DATA = 8'h28;
+  localparam logic [7:0] SOC_ERROR_LED = 8'h2c;
+  localparam logic [7:0] SOC_RANDOM_STATE = 8'h30;  // four words
+  localparam logic [7:0] SOC_COPY_RAM_ADDR = 8'h80;
+  localparam logic [7:0] SOC_COPY_OTBN_ADDR = 8'h84;
+  localparam logic [7:0] SOC_COPY_TO_OTBN = 8'h88;
+  localparam logic [7:0] SOC_COPY_FROM_OTBN = 8'h8c;
+  localparam logic [7:0] SOC_UART_DATA = 8'h90;
+  localparam logic [7:0] SOC_UART_STATUS = 8'h94;
+
+  localparam logic [31:0] SOC_FEATURE_SIMD = 32'h1;
+  localparam logic [31:0] SOC_FEATURE_KMAC = 32'h2;
+
+  localparam logic [31:0] SOC_UART_DATA_EMPTY = 32'h80000000;
+  localparam logic [31:0] SOC_UART_STATUS_RX_READY = 32'h1;
+  localparam logic [31:0] SOC_UART_STATUS_TX_FULL = 32'h2;
+  // verilator lint_on UNUSEDPARAM
+endpackage
