@@ -1,0 +1,123 @@
+#include "driver.h"
+
+#include "hardware.h"
+#include "load_checksum.h"
+
+enum {
+  // Far longer than a wipe, at several cycles a poll.
+  IDLE_POLLS = 10000,
+};
+
+static uint16_t shuffle_order[OTBN_DMEM_BUS_BYTES / 4] __attribute__((section(".noinit")));
+
+void driver_seed(const uint32_t seed[4]) {
+  for (uint32_t i = 0; i < 4; i++) {
+    soc_write(SOC_RANDOM_STATE + 4 * i, seed[i]);
+  }
+}
+
+static bool wait_until_idle(void) {
+  for (int polls = 0; polls < IDLE_POLLS; polls++) {
+    if (otbn_read(OTBN_STATUS) == OTBN_STATUS_IDLE) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool driver_reset(void) {
+  soc_write(SOC_OTBN_RESET, 1);
+  otbn_read(OTBN_STATUS); // may come a cycle too early to show the reset
+  return wait_until_idle();
+}
+
+bool driver_wipe(void) {
+  otbn_write(OTBN_CMD, OTBN_CMD_WIPE_DMEM);
+  if (!wait_until_idle()) {
+    return false;
+  }
+  otbn_write(OTBN_CMD, OTBN_CMD_WIPE_IMEM);
+  return wait_until_idle();
+}
+
+static uint32_t read_load_checksum(void) {
+  otbn_read(OTBN_LOAD_CHECKSUM); // may come a cycle too early to include the last write
+  return otbn_read(OTBN_LOAD_CHECKSUM);
+}
+
+// The bus holds each access back until the copy before it is done, so there is nothing to poll.
+static inline void copy_regions(region_list list, const uint32_t *words, uint32_t direction) {
+  soc_write(SOC_COPY_RAM_ADDR, bus_address(words));
+  for (const link_region *region = list.regions; region != list.regions + list.count; region++) {
+    link_region next = *region;
+    soc_write(SOC_COPY_OTBN_ADDR, next.offset);
+    soc_write(direction, next.words);
+  }
+}
+
+bool driver_copy_in(region_list list, const uint32_t *words, uint32_t checksum) {
+  otbn_write(OTBN_LOAD_CHECKSUM, 0);
+  copy_regions(list, words, SOC_COPY_TO_OTBN);
+  return read_load_checksum() == checksum;
+}
+
+void driver_copy_out(region_list list, uint32_t *words) {
+  copy_regions(list, words, SOC_COPY_FROM_OTBN);
+  otbn_read(OTBN_STATUS); // waits for the last copy
+}
+
+void driver_write_linear(region_list list, const uint32_t *words) {
+  for (uint32_t i = 0; i < list.count; i++) {
+    link_region region = list.regions[i];
+    volatile uint32_t *target = bus_word(SOC_OTBN_BASE + region.offset);
+    for (const uint32_t *end = words + region.words; words != end; words++) {
+      *target++ = *words;
+    }
+  }
+}
+
+static inline uint32_t write_and_sum(const crc32_table *table, uint32_t crc, uint32_t offset,
+                                     uint32_t word) {
+  otbn_write(offset, word);
+  return load_checksum_add(table, crc, offset, word);
+}
+
+bool driver_write_checked(region_list list, const uint32_t *words, const crc32_table *table) {
+  uint32_t crc = CRC32_START;
+  otbn_write(OTBN_LOAD_CHECKSUM, 0);
+  for (uint32_t i = 0; i < list.count; i++) {
+    link_region region = list.regions[i];
+    for (uint32_t index = 0; index < region.words; index++) {
+      crc = write_and_sum(table, crc, region.offset + 4 * index, *words++);
+    }
+  }
+  return read_load_checksum() == ~crc;
+}
+
+// Fisher-Yates. Scaling a 32-bit draw to at most 4,096 choices has a bias below 2^-20.
+static void shuffle(uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    shuffle_order[i] = (uint16_t)i;
+  }
+  for (uint32_t left = count; left > 1; left--) {
+    uint32_t pick = (uint32_t)((uint64_t)soc_read(SOC_RANDOM_DATA) * left >> 32);
+    uint16_t picked = shuffle_order[pick];
+    shuffle_order[pick] = shuffle_order[left - 1];
+    shuffle_order[left - 1] = picked;
+  }
+}
+
+bool driver_write_shuffled(region_list list, const uint32_t *words, const crc32_table *table) {
+  uint32_t crc = CRC32_START;
+  otbn_write(OTBN_LOAD_CHECKSUM, 0);
+  for (uint32_t i = 0; i < list.count; i++) {
+    link_region region = list.regions[i];
+    shuffle(region.words);
+    for (uint32_t step = 0; step < region.words; step++) {
+      uint32_t index = shuffle_order[step];
+      crc = write_and_sum(table, crc, region.offset + 4 * index, words[index]);
+    }
+    words += region.words;
+  }
+  return read_load_checksum() == ~crc;
+}

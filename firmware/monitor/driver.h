@@ -1,0 +1,32 @@
+// The steps of running a program on OTBN. None looks at the link, so each takes a number of cycles
+// that depends on its arguments alone. Regions must have been checked.
+#pragma once
+
+#include <stdbool.h>
+
+#include "crc32.h"
+#include "protocol.h"
+
+typedef struct {
+  const link_region *regions;
+  uint32_t count;
+} region_list;
+
+void driver_seed(const uint32_t seed[4]);
+
+// Resets OTBN and KMAC, which keep their memories. False if OTBN does not then become idle.
+bool driver_reset(void);
+
+// Zeroes IMEM and DMEM. False if OTBN does not then become idle.
+bool driver_wipe(void);
+
+// Copies words into the regions by the copy engine. False if LOAD_CHECKSUM ends as another value.
+bool driver_copy_in(region_list list, const uint32_t *words, uint32_t checksum);
+
+// The same by the CPU: unchecked; checked against a CRC of its own; and that in a random order.
+void driver_write_linear(region_list list, const uint32_t *words);
+bool driver_write_checked(region_list list, const uint32_t *words, const crc32_table *table);
+bool driver_write_shuffled(region_list list, const uint32_t *words, const crc32_table *table);
+
+// Copies the regions out, end to end, and returns when the last word is in RAM.
+void driver_copy_out(region_list list, uint32_t *words);

@@ -1,0 +1,30 @@
+// One job at a time: checks it, times its four phases, and remembers which app OTBN holds. While
+// OTBN executes, the caller is free to serve the link: the hardware notes when OTBN stops.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "crc32.h"
+#include "protocol.h"
+
+typedef struct {
+  link_result result;
+  uint32_t outputs[LINK_OUTPUT_BYTES / 4];
+} job_answer;
+
+extern uint32_t job_stage[LINK_STAGE_BYTES / 4];
+
+// Takes the body of a LINK_RUN request, and runs it up to the execute command. After LINK_OK, call
+// job_poll until it has finished `answer`. A refusal changes nothing.
+link_status job_start(const void *body, size_t size, const crc32_table *table, job_answer *answer);
+
+// Returns the size of the answer once the job has ended, and until then 0.
+size_t job_poll(job_answer *answer);
+
+// Ends a job that has started, with no answer.
+void job_abort(void);
+
+// The hash of the app in OTBN, or NULL if there is none to rely on.
+const uint32_t *job_loaded_app(void);
+void job_forget_app(void);

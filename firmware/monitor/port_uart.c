@@ -1,0 +1,48 @@
+// Messages as frames on the UART.
+#include "frame.h"
+#include "hardware.h"
+#include "port.h"
+#include "protocol.h"
+
+static const crc32_table *crc_table;
+static frame_decoder decoder;
+static uint32_t received[(LINK_MAX_REQUEST_BYTES + FRAME_CRC_BYTES) / 4]
+    __attribute__((section(".noinit")));
+
+void port_init(const crc32_table *table) {
+  crc_table = table;
+  decoder = frame_decoder_over(received, sizeof received);
+}
+
+// The virtual board sends a byte every 20 cycles. The copies keep the loop's state in registers, so
+// that it stays ahead.
+size_t port_receive(const void **message) {
+  frame_decoder state = decoder;
+  const crc32_table *table = crc_table;
+  size_t size = 0;
+  while (size == 0) {
+    uint32_t data = soc_read(SOC_UART_DATA);
+    if ((data & SOC_UART_DATA_EMPTY) != 0) {
+      break;
+    }
+    size = frame_decode(&state, table, data);
+  }
+  decoder = state;
+  *message = received;
+  return size;
+}
+
+void port_wait(void) {
+  wait_for_event();
+}
+
+static void put_byte(void *context, uint8_t byte) {
+  (void)context;
+  while ((soc_read(SOC_UART_STATUS) & SOC_UART_STATUS_TX_FULL) != 0) {
+  }
+  soc_write(SOC_UART_DATA, byte);
+}
+
+void port_send(const void *message, size_t size) {
+  frame_encode(crc_table, message, size, put_byte, NULL);
+}

@@ -1,0 +1,134 @@
+// The link protocol, as both the monitor and the host compile it. docs/link-protocol.md explains
+// it.
+//
+// A message is a link_header and a body of whole 32-bit words, all little-endian, and travels in
+// one frame (frame.h). The host asks and the board answers. No version may change the header, the
+// framing or a number given here; a new version is needed only where an old host would misread.
+#pragma once
+
+#include <stdint.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "messages are sent as they lie in memory");
+
+enum {
+  LINK_VERSION = 1,
+
+  LINK_BULK_BYTES = 8192, // the most that one request echoes, stages, reads or writes
+
+  // The staging area: an app's segments end to end, and likewise a job's inputs.
+  LINK_STAGE_APP = 0,
+  LINK_STAGE_INPUTS = 32768,
+  LINK_STAGE_BYTES = 49152,
+  LINK_OUTPUT_BYTES = 16384,
+
+  LINK_MAX_REGIONS = 32, // in each of a job's three lists
+  LINK_HASH_WORDS = 8,
+  LINK_NAME_BYTES = 16,
+
+  // Room for a header, a body's fixed part and its bulk data.
+  LINK_MAX_REQUEST_BYTES = 256 + LINK_BULK_BYTES,
+  LINK_MAX_ANSWER_BYTES = 256 + LINK_OUTPUT_BYTES,
+};
+
+// Leaves the monitor time to notice the limit before its 32-bit counts wrap.
+#define LINK_MAX_CYCLE_LIMIT 0xf0000000U
+
+typedef enum {
+  LINK_HELLO = 1, // nothing -> link_hello. Starts a session, and ends a running job.
+  LINK_POLL = 2,  // nothing -> nothing, with LINK_OK or LINK_RUNNING. Its sequence is any tag.
+  LINK_ECHO = 3,  // words -> the same words
+  LINK_STAGE = 4, // offset in the staging area, words -> nothing
+  LINK_RUN = 5,   // link_job, its regions -> link_result, the outputs end to end
+  LINK_PEEK = 6,  // address, count -> words
+  LINK_POKE = 7,  // address, words -> nothing
+
+  LINK_ANSWER = 0x80, // added to the command in its answer
+} link_command;
+
+// An answer has a body only with LINK_OK.
+typedef enum {
+  LINK_OK = 0,
+  LINK_RUNNING = 1,     // a job is running, and its own answer is still to come
+  LINK_BAD_VERSION = 2, // the answer's header has the board's version
+  LINK_BAD_SESSION = 3, // the board was reset, or another host has said hello
+  LINK_BAD_COMMAND = 4,
+  LINK_BAD_LENGTH = 5,
+  LINK_BAD_ADDRESS = 6,
+  LINK_BAD_JOB = 7, // an unknown flag or mode, a zero seed, or a limit out of range
+  LINK_NO_APP = 8,  // the app must be loaded, and the job does not say that it is staged
+} link_status;
+
+// An answer repeats its request's session and sequence. The board runs a request whose sequence is
+// above the session's last, answers the last one again without running it, and ignores older ones.
+typedef struct {
+  uint8_t version;
+  uint8_t command;
+  uint16_t status;  // 0 in a request
+  uint32_t session; // random
+  uint32_t sequence;
+} link_header;
+
+// Later monitors may add fields at the end.
+typedef struct {
+  uint32_t build_id;
+  uint32_t firmware_hash;
+  uint32_t clock_hz;
+  uint32_t features;
+  char board_name[LINK_NAME_BYTES]; // padded with zeros
+  uint32_t stage_address;
+  uint32_t app_loaded;
+  uint32_t app_hash[LINK_HASH_WORDS];
+} link_hello;
+
+typedef enum {
+  LINK_WRITE_DMA = 0,
+  LINK_WRITE_LINEAR = 1,
+  LINK_WRITE_CHECKSUM = 2,
+  LINK_WRITE_SHUFFLED = 3,
+} link_write_mode;
+
+enum {
+  LINK_JOB_APP_STAGED = 1,
+  LINK_JOB_FORCE_LOAD = 2,
+};
+
+typedef struct {
+  uint16_t offset; // in OTBN's window: from OTBN_IMEM (segments only) or OTBN_DMEM
+  uint16_t words;  // at least 1
+} link_region;
+
+// Followed by the regions: the app's segments, then the inputs, then the outputs.
+typedef struct {
+  uint32_t flags;
+  uint32_t write_mode;
+  uint32_t cycle_limit; // 1 to LINK_MAX_CYCLE_LIMIT
+  uint32_t seed[4];
+  uint32_t app_hash[LINK_HASH_WORDS];
+  uint32_t app_checksum;   // LOAD_CHECKSUM, from 0, after the segments
+  uint32_t input_checksum; // the same after the inputs; for LINK_WRITE_DMA
+  uint32_t segment_count;
+  uint32_t input_count;
+  uint32_t output_count;
+} link_job;
+
+typedef enum {
+  LINK_FINISHED = 0, // OTBN stopped by itself; err_bits tells how. Only this one has outputs.
+  LINK_CYCLE_LIMIT = 1,
+  LINK_APP_CORRUPT = 2,    // LOAD_CHECKSUM was wrong after the load
+  LINK_INPUTS_CORRUPT = 3, // or after the inputs
+  LINK_OTBN_STUCK = 4,     // OTBN locked, or did not become idle after a reset or a wipe
+} link_outcome;
+
+// The outputs are the last bytes of the answer: later monitors may add fields before them.
+typedef struct {
+  uint32_t outcome;
+  uint32_t app_cached; // there was no load
+  uint32_t app_load;
+  uint32_t dmem_write;
+  uint32_t exec;
+  uint32_t readback;
+  uint32_t otbn_cycles;
+  uint32_t instructions;
+  uint32_t err_bits;
+} link_result;
