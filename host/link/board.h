@@ -10,7 +10,7 @@
 #include "util/error.h"
 
 enum {
-  OK_APP_HASH_BYTES = 32,
+  OK_BOARD_HASH_BYTES = 32,
   OK_BOARD_NAME_BYTES = 16,
   OK_BOARD_MAX_REGIONS = 32, // of inputs, and again of outputs
 };
@@ -27,7 +27,7 @@ typedef struct {
   uint32_t scratch_address; // RAM that ok_board_poke may overwrite
   uint32_t scratch_bytes;
   bool app_loaded; // whether OTBN holds an app; if so, app_hash names it
-  uint8_t app_hash[OK_APP_HASH_BYTES];
+  uint8_t app_hash[OK_BOARD_HASH_BYTES];
 } ok_board_info;
 
 // How the monitor writes the inputs to DMEM.
@@ -61,7 +61,7 @@ typedef struct {
 
   // Names the two images. If OTBN holds an app of this hash and force_load is false, there is no
   // load, and DMEM starts as the last job left it. Force it for an app that changes its own data.
-  uint8_t app_hash[OK_APP_HASH_BYTES];
+  uint8_t app_hash[OK_BOARD_HASH_BYTES];
   bool force_load;
 
   const ok_board_input *inputs;

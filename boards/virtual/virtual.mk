@@ -1,0 +1,45 @@
+# The virtual board: the system under Verilator.
+
+SIM := $(LIBEXEC)/otbnkit-sim
+SIM_DIR := $(BUILD)/virtual
+SIM_HARNESS := boards/virtual/harness.cpp
+
+# Two cycles a bit make a byte last 20 cycles, which is about what the monitor spends on one.
+SIM_CLOCK_HZ := 25000000
+SIM_BAUD := 12500000
+SIM_FIRMWARE_FD := 9
+
+BUILD_ID ?= $(shell cat $(RTL) | sha256sum | cut -c1-8)
+
+SIM_DEFINES := -DSIM_CLOCK_HZ=$(SIM_CLOCK_HZ) -DSIM_BAUD=$(SIM_BAUD) \
+               -DSIM_FIRMWARE_FD=$(SIM_FIRMWARE_FD)
+SIM_PARAMETERS = -GCLOCK_HZ=$(SIM_CLOCK_HZ) -GBAUD=$(SIM_BAUD) -GBUILD_ID="32'h$(BUILD_ID)" \
+                 -GBOARD_NAME='"virtual"' -GFIRMWARE='"/proc/self/fd/$(SIM_FIRMWARE_FD)"'
+SIM_VERILATOR_FLAGS := -O3 --x-assign fast --x-initial fast --noassert
+SIM_OPTIMIZE := -O2
+
+$(SIM_DIR)/Vsoc.mk: $(RTL) boards/virtual/virtual.mk
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@echo "  VERILATE soc"
+	@verilator --cc --exe --Mdir $(@D) --top-module soc $(SIM_VERILATOR_FLAGS) $(SIM_PARAMETERS) \
+	  -CFLAGS '$(SIM_DEFINES)' $(RTL) $(abspath $(SIM_HARNESS))
+
+$(SIM): $(SIM_DIR)/Vsoc.mk $(SIM_HARNESS)
+	@mkdir -p $(@D)
+	@echo "  CXX   $@"
+	@$(MAKE) -s -C $(SIM_DIR) -f Vsoc.mk OPT_FAST='$(SIM_OPTIMIZE)' OPT_GLOBAL=-O1 >/dev/null
+	@install $(SIM_DIR)/Vsoc $@
+
+# Verilator's headers and those it generates count as the system's, which are not checked.
+$(BUILD)/tidy/$(SIM_HARNESS).ok: $(SIM_HARNESS) $(SIM_DIR)/Vsoc.mk .clang-tidy
+	@mkdir -p $(@D)
+	@echo "  TIDY  $<"
+	@$(CXX) -fsyntax-only -Wall -Wextra -Werror $(SIM_LINT_FLAGS) $<
+	@clang-tidy --quiet $< -- $(SIM_LINT_FLAGS) 2>/dev/null
+	@touch $@
+
+SIM_LINT_FLAGS = -std=c++17 $(SIM_DEFINES) -isystem $(SIM_DIR) \
+                 -isystem $(shell verilator --getenv VERILATOR_ROOT)/include
+
+PRODUCTS += $(SIM)
+LINTS += $(BUILD)/tidy/$(SIM_HARNESS).ok

@@ -1,0 +1,254 @@
+#include "link/board.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "link/plan.h"
+#include "link/session.h"
+
+_Static_assert((int)OK_BOARD_NAME_BYTES == LINK_NAME_BYTES, "the name is passed on as it is");
+
+enum {
+  BULK_WORDS = LINK_BULK_BYTES / 4,
+};
+
+struct ok_board {
+  ok_session session;
+  ok_board_info info;
+  ok_plan plan;
+
+  // False after a failure of the link, which leaves the board's state unknown.
+  bool greeted;
+
+  // The app in the board's staging area, which a forced load need not send again.
+  bool app_staged;
+  uint8_t staged_hash[OK_BOARD_HASH_BYTES];
+};
+
+static const char *refusal_text(link_status status) {
+  switch (status) {
+  case LINK_BAD_COMMAND:
+    return "its firmware does not know the command";
+  case LINK_BAD_LENGTH:
+    return "the length is wrong";
+  case LINK_BAD_ADDRESS:
+    return "an address is out of range";
+  case LINK_BAD_JOB:
+    return "its firmware does not know the job's settings";
+  case LINK_NO_APP:
+    return "it does not hold the app";
+  default:
+    return "the reason is unknown to this program";
+  }
+}
+
+// A request that must be granted, with an answer of at least `least` bytes.
+static ok_status ask(ok_board *board, link_command command, const void *body, size_t size,
+                     size_t least, ok_answer *answer, ok_error *error) {
+  const char *name = board->session.transport.name;
+  board->greeted = false;
+  OK_TRY(ok_session_request(&board->session, command, body, size, answer, error));
+  if (answer->status == LINK_BAD_ADDRESS && (command == LINK_PEEK || command == LINK_POKE)) {
+    board->greeted = true;
+    return OK_FAIL(error, OK_BAD_INPUT, "the monitor does not allow that %s at 0x%08x",
+                   command == LINK_PEEK ? "read" : "write", *(const uint32_t *)body);
+  }
+  if (answer->status != LINK_OK) {
+    return OK_FAIL(error, OK_LINK, "%s refused command %d with status %d: %s", name, command,
+                   answer->status, refusal_text(answer->status));
+  }
+  if (answer->size < least) {
+    return OK_FAIL(error, OK_LINK, "%s answered command %d with %zu bytes, and %zu are needed",
+                   name, command, answer->size, least);
+  }
+  board->greeted = true;
+  return OK_SUCCESS;
+}
+
+static ok_status greet_if_needed(ok_board *board, ok_error *error) {
+  if (board->greeted) {
+    return OK_SUCCESS;
+  }
+  link_hello hello;
+  ok_answer answer;
+  board->app_staged = false;
+  OK_TRY(ask(board, LINK_HELLO, NULL, 0, sizeof hello, &answer, error));
+  memcpy(&hello, answer.body, sizeof hello);
+  board->info = (ok_board_info){
+      .protocol_version = LINK_VERSION,
+      .build_id = hello.build_id,
+      .firmware_hash = hello.firmware_hash,
+      .clock_hz = hello.clock_hz,
+      .features = hello.features,
+      .scratch_address = hello.stage_address,
+      .scratch_bytes = LINK_STAGE_BYTES,
+      .app_loaded = hello.app_loaded != 0,
+  };
+  memcpy(board->info.app_hash, hello.app_hash, sizeof hello.app_hash);
+  memcpy(board->info.name, hello.board_name, sizeof hello.board_name);
+  for (char *letter = board->info.name; *letter != '\0'; letter++) {
+    if (*letter < ' ' || *letter > '~') {
+      *letter = '?';
+    }
+  }
+  return OK_SUCCESS;
+}
+
+ok_status ok_board_open(const char *target, double timeout_seconds, ok_board **board,
+                        ok_error *error) {
+  *board = NULL;
+  if (!(timeout_seconds > 0)) {
+    return OK_FAIL(error, OK_BAD_INPUT, "the timeout must be more than 0 seconds");
+  }
+  ok_board *opened = calloc(1, sizeof *opened);
+  if (opened == NULL) {
+    return OK_FAIL(error, OK_LINK, "out of memory");
+  }
+  ok_status status = ok_session_open(&opened->session, target, timeout_seconds, error);
+  if (status == OK_SUCCESS) {
+    status = greet_if_needed(opened, error);
+  }
+  if (status == OK_SUCCESS) {
+    *board = opened;
+  } else {
+    ok_board_close(opened);
+  }
+  return status;
+}
+
+void ok_board_close(ok_board *board) {
+  if (board != NULL) {
+    ok_session_close(&board->session);
+    free(board);
+  }
+}
+
+const ok_board_info *ok_board_describe(const ok_board *board) {
+  return &board->info;
+}
+
+unsigned ok_board_round_trips(const ok_board *board) {
+  return board->session.round_trips;
+}
+
+static size_t next_piece(size_t done, size_t count) {
+  return count - done < BULK_WORDS ? count - done : BULK_WORDS;
+}
+
+// For LINK_STAGE and LINK_POKE.
+static ok_status send_words(ok_board *board, link_command command, uint32_t address,
+                            const uint32_t *words, size_t count, ok_error *error) {
+  uint32_t body[1 + BULK_WORDS];
+  for (size_t done = 0; done < count; done += BULK_WORDS) {
+    size_t piece = next_piece(done, count);
+    body[0] = address + 4 * (uint32_t)done;
+    memcpy(body + 1, words + done, 4 * piece);
+    ok_answer answer;
+    OK_TRY(ask(board, command, body, 4 + 4 * piece, 0, &answer, error));
+  }
+  return OK_SUCCESS;
+}
+
+ok_status ok_board_peek(ok_board *board, uint32_t address, uint32_t *words, size_t count,
+                        ok_error *error) {
+  OK_TRY(greet_if_needed(board, error));
+  for (size_t done = 0; done < count; done += BULK_WORDS) {
+    size_t piece = next_piece(done, count);
+    const uint32_t body[] = {address + 4 * (uint32_t)done, (uint32_t)piece};
+    ok_answer answer;
+    OK_TRY(ask(board, LINK_PEEK, body, sizeof body, 4 * piece, &answer, error));
+    memcpy(words + done, answer.body, 4 * piece);
+  }
+  return OK_SUCCESS;
+}
+
+ok_status ok_board_poke(ok_board *board, uint32_t address, const uint32_t *words, size_t count,
+                        ok_error *error) {
+  OK_TRY(greet_if_needed(board, error));
+  board->info.app_loaded = false;
+  board->app_staged = false;
+  return send_words(board, LINK_POKE, address, words, count, error);
+}
+
+// Sends what the board lacks for the planned job, and sets the job's flags to match.
+static ok_status stage(ok_board *board, const ok_board_job *job, ok_error *error) {
+  ok_plan *plan = &board->plan;
+  if (job->force_load || !board->info.app_loaded ||
+      memcmp(board->info.app_hash, job->app_hash, OK_BOARD_HASH_BYTES) != 0) {
+    if (!board->app_staged || memcmp(board->staged_hash, job->app_hash, OK_BOARD_HASH_BYTES) != 0) {
+      OK_TRY(send_words(board, LINK_STAGE, LINK_STAGE_APP, plan->app, plan->app_words, error));
+      board->app_staged = true;
+      memcpy(board->staged_hash, job->app_hash, OK_BOARD_HASH_BYTES);
+    }
+    plan->request.job.flags = LINK_JOB_APP_STAGED | LINK_JOB_FORCE_LOAD;
+  }
+  return send_words(board, LINK_STAGE, LINK_STAGE_INPUTS, plan->inputs, plan->input_words, error);
+}
+
+static ok_status check_outcome(ok_board *board, link_outcome outcome, ok_error *error) {
+  const char *name = board->session.transport.name;
+  switch (outcome) {
+  case LINK_FINISHED:
+    return OK_SUCCESS;
+  case LINK_CYCLE_LIMIT:
+    return OK_FAIL(error, OK_FAULT, "OTBN reached the limit of %u cycles and was reset",
+                   board->plan.request.job.cycle_limit);
+  case LINK_APP_CORRUPT:
+  case LINK_INPUTS_CORRUPT:
+    board->app_staged = false;
+    return OK_FAIL(error, OK_LINK, "LOAD_CHECKSUM on %s is wrong after writing the %s to OTBN",
+                   name, outcome == LINK_APP_CORRUPT ? "app" : "inputs");
+  case LINK_OTBN_STUCK:
+    return OK_FAIL(error, OK_LINK, "OTBN on %s locked, or did not become idle", name);
+  default:
+    return OK_FAIL(error, OK_LINK, "the job on %s ended in a way unknown to this program (%d)",
+                   name, outcome);
+  }
+}
+
+static ok_status take_outputs(const ok_board *board, const ok_board_job *job,
+                              const ok_answer *answer, ok_error *error) {
+  size_t expected = board->plan.output_bytes;
+  if (answer->size < sizeof(link_result) + expected) {
+    return OK_FAIL(error, OK_LINK, "%s sent fewer than the job's %zu bytes of outputs",
+                   board->session.transport.name, expected);
+  }
+  const uint8_t *next = answer->body + answer->size - expected;
+  for (size_t i = 0; i < job->output_count; i++) {
+    if (job->outputs[i].size > 0) {
+      memcpy(job->outputs[i].data, next, job->outputs[i].size);
+      next += job->outputs[i].size;
+    }
+  }
+  return OK_SUCCESS;
+}
+
+ok_status ok_board_run(ok_board *board, const ok_board_job *job, ok_board_result *result,
+                       ok_error *error) {
+  *result = (ok_board_result){0};
+  ok_plan *plan = &board->plan;
+  OK_TRY(ok_plan_job(plan, job, &board->session.crc_table, error));
+  OK_TRY(greet_if_needed(board, error));
+  OK_TRY(stage(board, job, error));
+
+  link_result reported;
+  ok_answer answer;
+  board->info.app_loaded = false;
+  OK_TRY(ask(board, LINK_RUN, &plan->request, plan->request_size, sizeof reported, &answer, error));
+  memcpy(&reported, answer.body, sizeof reported);
+  *result = (ok_board_result){
+      .app_load = reported.app_load,
+      .dmem_write = reported.dmem_write,
+      .exec = reported.exec,
+      .readback = reported.readback,
+      .otbn_cycles = reported.otbn_cycles,
+      .instructions = reported.instructions,
+      .err_bits = reported.err_bits,
+      .app_cached = reported.app_cached != 0,
+      .cycle_limit_reached = reported.outcome == LINK_CYCLE_LIMIT,
+  };
+  OK_TRY(check_outcome(board, (link_outcome)reported.outcome, error));
+  board->info.app_loaded = reported.err_bits == 0;
+  memcpy(board->info.app_hash, job->app_hash, OK_BOARD_HASH_BYTES);
+  return take_outputs(board, job, &answer, error);
+}

@@ -1,0 +1,16 @@
+// Moments on the monotonic clock, in seconds.
+#pragma once
+
+#include <time.h>
+
+static inline double ok_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+// For poll(): rounded up, never negative, and at most a day.
+static inline int ok_ms_until(double deadline) {
+  double seconds = deadline - ok_now();
+  return seconds <= 0 ? 0 : (int)((seconds < 86400 ? seconds : 86400) * 1000) + 1;
+}
