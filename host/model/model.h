@@ -33,10 +33,10 @@ void ok_model_load(ok_model *model, const uint8_t *imem, size_t imem_bytes, cons
 void ok_model_write_dmem(ok_model *model, uint32_t address, const void *data, size_t bytes);
 void ok_model_read_dmem(const ok_model *model, uint32_t address, void *data, size_t bytes);
 
-// Sets the state of the entropy source behind RND and URND.
+// The state from which the entropy source behind RND and URND begins each later run.
 void ok_model_seed(ok_model *model, const uint32_t seed[4]);
 
-// Set KMAC's two windows: the header blocks of cSHAKE and KMAC, and KMAC's key block.
+// KMAC's PREFIX and KEY windows. Their first two bytes are not used.
 void ok_model_set_kmac_prefix(ok_model *model, const uint8_t block[KMAC_HEADER_BYTES]);
 void ok_model_set_kmac_key(ok_model *model, const uint8_t block[KMAC_HEADER_BYTES]);
 

@@ -1,0 +1,10 @@
+// The model's own Keccak-f[1600], so that it and the reference can check each other.
+#pragma once
+
+#include <stdint.h>
+
+enum {
+  OK_KECCAK_LANES = 25
+};
+
+void ok_model_keccak(uint64_t state[OK_KECCAK_LANES]);

@@ -1,0 +1,33 @@
+// The KMAC block: "Modes" and "The block's timing" in docs/kmac.md. It computes at once and notes
+// when the hardware would be done. Each call is for a cycle no earlier than `free_at`.
+#pragma once
+
+#include <stdbool.h>
+
+#include "model/keccak.h"
+#include "regmap.h"
+
+typedef struct {
+  uint8_t prefix[KMAC_HEADER_BYTES];
+  uint8_t key[KMAC_HEADER_BYTES];
+
+  uint64_t state[OK_KECCAK_LANES];
+  uint32_t mode; // KMAC_CFG_MODE_*
+  bool rejected;
+  bool xof;
+  unsigned rate;       // bytes in a block
+  unsigned position;   // bytes of the block absorbed, or later squeezed
+  unsigned beats_left; // never runs out with XOF
+  uint64_t free_at;    // the first cycle in which it takes a lane or a request, or offers a beat
+} ok_kmac_block;
+
+// `cfg` is OTBN's KMAC_CFG.
+void ok_kmac_block_start(ok_kmac_block *block, uint32_t cfg, uint64_t cycle);
+void ok_kmac_block_absorb(ok_kmac_block *block, uint64_t lane, unsigned bytes, uint64_t cycle);
+void ok_kmac_block_process(ok_kmac_block *block, uint64_t cycle);
+
+// Only while there are beats left.
+uint64_t ok_kmac_block_squeeze(ok_kmac_block *block, uint64_t cycle);
+
+// The cycle of the answer to a DONE request that is first made in `cycle`, which may be any.
+uint64_t ok_kmac_block_finish(const ok_kmac_block *block, uint64_t cycle);
