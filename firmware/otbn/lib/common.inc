@@ -1,0 +1,95 @@
+/* Macros for every source file.
+ *
+ * A word is 256 bits. A vector is a word of eight 32-bit lanes, lane 0 lowest. Addresses of words
+ * are multiples of 32. A routine takes its arguments from x10 on. Any routine or macro may clobber
+ * x2 to x4, w30, w31, ACC and the flags; its contract lists what else it does.
+ */
+.ifndef COMMON_INC
+.set COMMON_INC, 1
+
+.macro routine name
+  .text
+  .globl \name
+  .type \name, @function
+\name:
+.endm
+
+/* Reserves a global symbol in the current section. */
+.macro buffer name, bytes
+  .balign 32
+  .globl \name
+  .size \name, \bytes
+\name:
+  .zero \bytes
+.endm
+
+/* Hardware loops over the instructions up to the label `end`. The last of them must not be a
+ * branch, a jump or the end of another loop, and a count in a register must not be zero. */
+.macro repeat count, end
+  loopi \count, (\end - .Lbody\@) / 4
+.Lbody\@:
+.endm
+
+.macro repeat_by register, end
+  loop \register, (\end - .Lbody\@) / 4
+.Lbody\@:
+.endm
+
+.macro move to, from
+  addi \to, \from, 0
+.endm
+
+.macro clear registers:vararg
+  .irp register, \registers
+    bn.xor \register, \register, \register
+  .endr
+.endm
+
+/* Routines shift in bits of other registers that they later drop; this makes those defined. */
+.macro clear_all
+  clear w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14, w15
+  clear w16, w17, w18, w19, w20, w21, w22, w23, w24, w25, w26, w27, w28, w29, w30, w31
+.endm
+
+/* Applies bn.lid or bn.sid to `count` words, `stride` bytes apart, and to the wide registers from
+ * number x2 on. Leaves the next number in x2. */
+.macro each_word instruction, count, base, offset=0, stride=32
+  .set .Lword_offset, \offset
+  .rept \count
+    \instruction x2++, .Lword_offset(\base)
+    .set .Lword_offset, .Lword_offset + \stride
+  .endr
+.endm
+
+/* Between consecutive words and the wide registers from number `first` on. */
+.macro load_words first, count, base, offset=0
+  li x2, \first
+  each_word bn.lid, \count, \base, \offset
+.endm
+
+.macro store_words first, count, base, offset=0
+  li x2, \first
+  each_word bn.sid, \count, \base, \offset
+.endm
+
+.macro load_constants first, count, label
+  la x3, \label
+  load_words \first, \count, x3
+.endm
+
+/* Zeroes `count` words from x3 on. */
+.macro clear_words count
+  clear w30
+  li x2, 30
+  loopi \count, 1
+    bn.sid x2, 0(x3++)
+.endm
+
+/* Data: a vector with the same value in each lane. */
+.macro splat value
+  .rept 8
+    .word \value
+  .endr
+.endm
+
+.endif

@@ -1,0 +1,58 @@
+/* The KMAC interface's bits, and the accesses that inner loops make in line. */
+.ifndef KMAC_INC
+.set KMAC_INC, 1
+
+.set KMAC_READY, 1
+.set KMAC_VALID, 2
+.set KMAC_ERRORS, 4 | 8 | 16
+
+.set KMAC_START, 1
+.set KMAC_SEND, 2
+.set KMAC_PROCESS, 4
+.set KMAC_DONE, 8
+.set KMAC_CLOSE, 16
+
+.set KMAC_SHAKE128, 0x2e0011
+.set KMAC_SHAKE256, 0x2a0015
+
+.macro kmac_command command
+  li x2, \command
+  csrrw x0, kmac_ctrl, x2
+.endm
+
+/* A poll in three cycles when the status already equals the register `expected`. Otherwise the
+ * routine `await` waits, or traps on an error. */
+.macro kmac_expect expected, await
+  csrrs x2, kmac_status, x0
+  beq x2, \expected, .Lexpected\@
+  jal x1, \await
+.Lexpected\@:
+.endm
+
+/* All output is started and read through these two macros, so that a test can put crafted data in
+ * its place. `process` is a register that holds KMAC_PROCESS. */
+.macro xof_begin process
+  csrrw x0, kmac_ctrl, \process
+.endm
+
+/* Reads share 0 or 1 of a beat into bits 63:0. Above it is what was last written to that share. */
+.macro xof_share to, share
+  bn.wsrr \to, kmac_data_s\share
+.endm
+
+/* Reads three beats into bits 191:0 without polling, so they must lie in a block that has begun.
+ * Bits 255:64 of both shares must have been written as zero. Beats are at least three cycles apart,
+ * which OpenTitan's simulator needs; hardware needs two. */
+.macro xof_three_beats to
+  xof_share \to, 0
+  xof_share w31, 1
+  bn.xor \to, \to, w31
+  .irp shift, 64, 128
+    xof_share w31, 0
+    bn.xor \to, \to, w31 << \shift
+    xof_share w31, 1
+    bn.xor \to, \to, w31 << \shift
+  .endr
+.endm
+
+.endif

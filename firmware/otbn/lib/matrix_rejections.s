@@ -1,0 +1,163 @@
+/* The slow paths of matrix_multiply, for a polynomial in which a candidate is rejected. They share
+ * its registers (see matrix.inc), and clobber x24 to x27. */
+.include "lib/common.inc"
+.include "lib/mldsa87.inc"
+.include "lib/kmac.inc"
+.include "lib/matrix.inc"
+
+/* The count of skipped candidates once the polynomial has been sampled again into memory. */
+.set RESAMPLED, MAX_SKIPPED + 1
+
+/* The last block that is sampled may run over the polynomial's end by up to seven vectors. */
+.set RESAMPLED_WORDS, 1 + 32 + 7
+
+.macro drop_lane register, next
+  bn.rshi \register, \next, \register >> 32
+.endm
+
+/* If `register` has a candidate to reject, closes the gap that the first one leaves and goes to
+ * `shift`, which moves up the rest of the queue. */
+.macro skip_in register, next, shift
+  test_candidates \register
+  beq x2, x23, .Lnone\@
+  bn.subi w31, w30, 1
+  bn.xor w30, w30, w31 /* ones up to bit 23 of that lane */
+  bn.rshi w31, \next, \register >> 32
+  bn.xor \register, \register, w31
+  bn.and \register, \register, w30 >> 32
+  bn.xor \register, \register, w31
+  jal x0, \shift
+.Lnone\@:
+.endm
+
+/* Turns the queue's first seven vectors of candidates into coefficients. w26 keeps its lanes in
+ * place, and x17 says how many of them have been used.
+ *
+ * In: x2 from test_candidates on those vectors, x24 the offset of w19's in the polynomial
+ */
+routine matrix_skip_rejected
+  li x3, RESAMPLED
+  beq x17, x3, .Lload_resampled
+  mask_candidates w26
+  bn.wsrw acc, w26
+  beq x17, x0, .Lscan
+  repeat_by x17, 1f
+    drop_lane w19, w20
+    drop_lane w20, w21
+    drop_lane w21, w22
+    drop_lane w22, w23
+    drop_lane w23, w24
+    drop_lane w24, w25
+    drop_lane w25, w26
+    drop_lane w26, w26
+1:
+  /* Only the lanes that came from w26 have not been tested. */
+  beq x2, x23, .Lscan_w25
+.Lscan:
+  skip_in w19, w20, .Lshift_w20
+  skip_in w20, w21, .Lshift_w21
+  skip_in w21, w22, .Lshift_w22
+  skip_in w22, w23, .Lshift_w23
+  skip_in w23, w24, .Lshift_w24
+  skip_in w24, w25, .Lshift_w25
+.Lscan_w25:
+  skip_in w25, w26, .Lshift_w26
+  bn.wsrr w26, acc
+  ret
+
+.Lshift_w20:
+  drop_lane w20, w21
+.Lshift_w21:
+  drop_lane w21, w22
+.Lshift_w22:
+  drop_lane w22, w23
+.Lshift_w23:
+  drop_lane w23, w24
+.Lshift_w24:
+  drop_lane w24, w25
+.Lshift_w25:
+  drop_lane w25, w26
+.Lshift_w26:
+  drop_lane w26, w26
+  li x18, -1
+  addi x17, x17, 1
+  bne x17, x3, .Lscan
+
+  jal x1, matrix_resample
+.Lload_resampled:
+  la x3, .Lresampled + 32
+  add x3, x3, x24
+  load_words 19, 7, x3
+  ret
+
+/* The same for the last block, where only w19 to w23 have been read and w24 and w25 must be kept.
+ * The vector that is read here is the fifth of its block, so it needs no poll. */
+routine matrix_skip_rejected_last
+  la x3, .Ldeferred
+  store_words 24, 2, x3
+  read_candidates w24
+  mask_candidates w24
+  clear w25, w26
+  li x2, 0 /* not FLAGS_CLEAN: w24 has not been tested */
+  li x24, 32 * 27
+  jal x1, matrix_skip_rejected
+  load_constants 24, 2, .Ldeferred
+  ret
+
+/* RejNTTPoly (FIPS 204, algorithm 30) for any number of rejections, from the start of a new session
+ * into memory. One polynomial in 2^36 needs it. The session is left at the end of a block, so that
+ * matrix_multiply can go on reading blocks, which are then ignored. */
+routine matrix_resample
+  jal x1, kmac_end
+  li x3, KMAC_SHAKE128
+  jal x1, kmac_start
+  move x3, x10
+  jal x1, kmac_absorb
+  jal x1, kmac_await_ready
+  li x2, 0b11
+  csrrw x0, kmac_strb, x2
+  move x3, x7
+  jal x1, kmac_absorb
+  jal x1, kmac_process
+
+  la x3, .Lresampled
+  clear_words RESAMPLED_WORDS
+  la x25, .Lresampled + 32
+  addi x26, x25, POLY_BYTES
+  li x27, Q
+.Lresample_block:
+  jal x1, kmac_await_response
+  repeat 7, 2f
+    read_candidates w30
+    mask_candidates w30
+    la x3, .Lcandidates
+    store_words 30, 1, x3
+    repeat 8, 1f
+      /* Each candidate is stored, and the next overwrites it unless it is below q. */
+      lw x2, 0(x3)
+      sw x2, 0(x25)
+      sub x2, x2, x27
+      srli x2, x2, 31
+      slli x2, x2, 2
+      add x25, x25, x2
+      addi x3, x3, 4
+1:
+    sub x4, x25, x26
+2:
+  srli x4, x4, 31
+  bne x4, x0, .Lresample_block
+  ret
+
+.section .scratchpad
+.balign 32
+.Ldeferred:
+  .zero 64
+.Lcandidates:
+  .zero 32
+
+/* The vector and the sums leave no room for this in the scratchpad. Its first word stands for the
+ * vector before the first block. */
+.bss
+.balign 32
+.Lresampled:
+  .zero 32 * RESAMPLED_WORDS

@@ -1,0 +1,130 @@
+/* The signature's hint: OMEGA bytes of indices, and then for each row the number of indices up to
+ * its end. Both are kept as offsets (see bytes_to_offsets). */
+.include "lib/common.inc"
+.include "lib/mldsa87.inc"
+
+.set ROW_ENDS, 4 * OMEGA
+
+/* HintBitUnpack (FIPS 204, algorithm 21), into the list that hint_apply reads.
+ *
+ * In:       x10 the encoding, in three words whose last 12 bytes are overwritten
+ * Out:      x10 zero if the encoding is well formed
+ * Clobbers: x5 to x9, w28, w29
+ */
+routine hint_decode
+  /* The host does not write these, and OpenTitan cannot read a word that is only partly written. */
+  .irp offset, 84, 88, 92
+    sw x0, \offset(x10)
+  .endr
+  la x9, .Lhints
+  move x4, x9
+  .irp offset, 0, 32, 64
+    load_words 30, 1, x10, \offset
+    jal x1, bytes_to_offsets
+  .endr
+
+  /* The ends never decrease, and the last is at most OMEGA. The loops below rely on that. */
+  li x10, 0
+  li x5, 0
+  move x8, x9
+  repeat ROWS, 1f
+    lw x6, ROW_ENDS(x8)
+    sub x2, x6, x5
+    or x10, x10, x2
+    move x5, x6
+    addi x8, x8, 4
+1:
+  li x7, ROW_ENDS
+  sub x7, x7, x5 /* four times the number of unused indices */
+  or x10, x10, x7
+  srli x10, x10, 31
+  bne x10, x0, .Lhint_checked
+
+  /* Within a row each index is above the one before: x10 stays negative. */
+  li x10, -1
+  move x4, x9
+  move x8, x9
+  repeat ROWS, 2f
+    lw x2, ROW_ENDS(x8)
+    add x2, x2, x9
+    sub x2, x2, x4
+    srli x2, x2, 2
+    beq x2, x0, 1f
+    li x5, -1
+    repeat_by x2, 1f
+      lw x6, 0(x4)
+      sub x5, x5, x6
+      and x10, x10, x5
+      move x5, x6
+      addi x4, x4, 4
+1:
+    addi x8, x8, 4
+2:
+  srli x10, x10, 31
+  xori x10, x10, 1
+
+  /* The unused indices are zero. */
+  srli x7, x7, 2
+  beq x7, x0, .Lhint_checked
+  repeat_by x7, .Lhint_checked
+    lw x6, 0(x4)
+    or x10, x10, x6
+    addi x4, x4, 4
+.Lhint_checked:
+  ret
+
+/* UseHint (FIPS 204, algorithm 40) on the hinted places of a row, after commitment_round.
+ *
+ * In:       x14 s, x15 the row of w1, x16 the row's number
+ * Clobbers: x5 to x8
+ */
+routine hint_apply
+  la x5, .Lhints
+  slli x2, x16, 2
+  add x2, x2, x5
+  lw x4, ROW_ENDS(x2)
+  beq x16, x0, 1f
+  lw x2, ROW_ENDS - 4(x2)
+  add x5, x5, x2
+  sub x4, x4, x2
+1:
+  beq x4, x0, 2f
+  srli x4, x4, 2
+  li x8, (Q - 1) / 2
+  repeat_by x4, 2f
+    lw x6, 0(x5) /* 4 n */
+    addi x5, x5, 4
+
+    /* In split order, bit 0 of n picks the vector and bits 3:1 the lane. */
+    andi x3, x6, 4 * 0xf0
+    andi x2, x6, 4 * 0x01
+    slli x2, x2, 3
+    add x3, x3, x2
+    andi x2, x6, 4 * 0x0e
+    srli x2, x2, 1
+    add x3, x3, x2
+    add x3, x3, x14
+    lw x7, 0(x3)
+
+    /* The bits that change when 1 is added, if s < (q - 1) / 2, or else taken away. */
+    sub x2, x7, x8
+    srai x2, x2, 31
+    ori x2, x2, 1
+    sub x2, x7, x2
+    xor x7, x7, x2
+    andi x7, x7, 15
+    sll x7, x7, x6 /* by 4 n mod 32 */
+
+    srli x3, x6, 5
+    slli x3, x3, 2
+    add x3, x3, x15
+    lw x2, 0(x3)
+    xor x2, x2, x7
+    sw x2, 0(x3)
+2:
+  ret
+
+.section .scratchpad
+.balign 32
+.Lhints:
+  .zero 3 * 128

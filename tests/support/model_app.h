@@ -1,0 +1,27 @@
+// An OTBN program on the C model, reached through its symbols. Anything amiss fails the test.
+#pragma once
+
+#include "formats/app.h"
+#include "model/model.h"
+#include "ref/sha3.h"
+#include "support/test.h"
+
+typedef struct {
+  ok_app app;
+  ok_model *model;
+} model_app;
+
+model_app *model_app_open(const char *path);
+void model_app_close(model_app *program);
+
+const ok_symbol *model_app_symbol(const model_app *program, const char *name);
+
+// At the start of a symbol, and within its size.
+void model_app_write(model_app *program, const char *name, const void *data, size_t size);
+void model_app_read(const model_app *program, const char *name, void *data, size_t size);
+
+// Draws new contents for all DMEM that the image does not set, and a new seed.
+void model_app_scramble(model_app *program, ok_sponge *random);
+
+// Runs to a clean end and returns the cycles. `what` names the run in a failure.
+uint64_t model_app_run(model_app *program, const char *what);

@@ -1,0 +1,241 @@
+// The ML-DSA-87 verify app on the C model, against the reference. One copy of the app serves every
+// test without being loaded again.
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "suite/draft.h"
+#include "support/model_app.h"
+
+#define APP "build/share/otbnkit/apps/mldsa87_verify.elf"
+#define STATUS_OK 0x7baf73d2U
+#define STATUS_REJECTED 0xadf1aebdU
+
+enum {
+  CYCLE_LIMIT = 160000,
+  MEDIAN_CYCLE_LIMIT = 130000,
+  SIGNATURES = 201,
+  PADDED_SIG_BYTES = OK_MLDSA_SIG_BYTES + 1,
+};
+
+static model_app *app;
+static ok_sponge random_source;
+
+static void draw(void *bytes, size_t size) {
+  ok_sponge_squeeze(&random_source, bytes, size);
+}
+
+static uint32_t draw_below(uint32_t bound) {
+  uint32_t value = 0;
+  draw(&value, sizeof value);
+  return value % bound;
+}
+
+static int set_up(void **state) {
+  (void)state;
+  app = model_app_open(APP);
+  return 0;
+}
+
+static int tear_down(void **state) {
+  (void)state;
+  model_app_close(app);
+  return 0;
+}
+
+static int seed(void **state) {
+  (void)state;
+  ok_shake_start(&random_source, 128);
+  return 0;
+}
+
+// Runs on the inputs that are in DMEM, and compares the outputs with the reference's for `input`.
+static uint64_t run_and_compare(const ok_edge_case *input) {
+  uint64_t cycles = model_app_run(app, input->name);
+  uint32_t status = 0;
+  uint8_t hash[OK_MLDSA_C_TILDE_BYTES];
+  model_app_read(app, "mldsa87_verify_res_ok", &status, sizeof status);
+  model_app_read(app, "mldsa87_verify_res_c_tilde_prime", hash, sizeof hash);
+
+  uint8_t expected[OK_MLDSA_C_TILDE_BYTES];
+  ok_mldsa_verdict verdict =
+      ok_mldsa_verify_mu(input->pk, input->mu, input->sig, OK_MLDSA_SIG_BYTES, expected);
+  bool hashed = verdict == OK_MLDSA_VALID || verdict == OK_MLDSA_CHALLENGE_DIFFERS;
+  for (size_t i = 0; i < sizeof expected && !hashed; i++) {
+    expected[i] = (uint8_t)~input->sig[i];
+  }
+  if (status != (hashed ? STATUS_OK : STATUS_REJECTED)) {
+    fail_test("%s (%s): res_ok is 0x%08x", input->name, ok_mldsa_verdict_name(verdict), status);
+  }
+  if (memcmp(hash, expected, sizeof hash) != 0) {
+    fail_test("%s (%s): res_c_tilde_prime differs", input->name, ok_mldsa_verdict_name(verdict));
+  }
+  assert_in_range(cycles, 1, CYCLE_LIMIT);
+  return cycles;
+}
+
+// With junk in the rest of DMEM, and in the byte that pads the signature.
+static uint64_t check(ok_edge_case *input) {
+  model_app_scramble(app, &random_source);
+  draw(&input->sig[OK_MLDSA_SIG_BYTES], 1);
+  model_app_write(app, "mldsa87_verify_pk", input->pk, sizeof input->pk);
+  model_app_write(app, "mldsa87_verify_sig", input->sig, PADDED_SIG_BYTES);
+  model_app_write(app, "mldsa87_verify_mu", input->mu, sizeof input->mu);
+  return run_and_compare(input);
+}
+
+static void sign(ok_edge_case *made, const char *name) {
+  uint8_t xi[OK_MLDSA_SEED_BYTES];
+  uint8_t sk[OK_MLDSA_SK_BYTES];
+  made->name = name;
+  draw(xi, sizeof xi);
+  draw(made->mu, sizeof made->mu);
+  ok_mldsa_keygen(xi, made->pk, sk);
+  ok_mldsa_sign_mu(sk, made->mu, NULL, made->sig);
+}
+
+static void assert_part(const char *whole, const char *part, uint32_t offset, uint32_t bytes) {
+  const ok_symbol *symbol = model_app_symbol(app, format_text("mldsa87_verify_%s%s", whole, part));
+  uint32_t start = model_app_symbol(app, format_text("mldsa87_verify_%s", whole))->address;
+  assert_int_equal(symbol->address, start + offset);
+  assert_int_equal(symbol->bytes, bytes);
+  assert_int_equal(symbol->section, OK_SECTION_BSS);
+  assert_true(symbol->global);
+}
+
+static void has_opentitans_interface(void **state) {
+  (void)state;
+  assert_part("pk", "", 0, 2592);
+  assert_part("pk", "_rho", 0, 32);
+  assert_part("pk", "_t1", 32, 2560);
+  assert_part("sig", "", 0, 4628);
+  assert_part("sig", "_c_tilde", 0, 64);
+  assert_part("sig", "_z", 64, 4480);
+  assert_part("sig", "_h", 4544, 84);
+  assert_part("mu", "", 0, 64);
+  assert_part("res_ok", "", 0, 4);
+  assert_part("res_c_tilde_prime", "", 0, 64);
+}
+
+static void agrees_on_every_edge_case(void **state) {
+  (void)state;
+  size_t checked = 0;
+  uint64_t most = 0;
+  for (size_t i = 0; i < ok_edge_case_count(); i++) {
+    ok_edge_case input;
+    ok_edge_case_make(i, &input);
+    if (input.expected != OK_MLDSA_WRONG_LENGTH) {
+      uint64_t cycles = check(&input);
+      most = cycles > most ? cycles : most;
+      checked++;
+    }
+  }
+  print_message("cycles: most %d\n", (int)most);
+  assert_in_range(checked, 100, SIZE_MAX);
+}
+
+static int by_value(const void *a, const void *b) {
+  uint64_t left = *(const uint64_t *)a;
+  uint64_t right = *(const uint64_t *)b;
+  return (left > right) - (left < right);
+}
+
+static void agrees_on_signatures_and_on_each_with_a_bit_changed(void **state) {
+  (void)state;
+  uint64_t cycles[SIGNATURES];
+  for (size_t i = 0; i < SIGNATURES; i++) {
+    ok_edge_case input;
+    sign(&input, format_text("signature %zu", i));
+    cycles[i] = check(&input);
+
+    uint8_t *places[] = {
+        &input.pk[draw_below(OK_MLDSA_PK_BYTES)],
+        &input.mu[draw_below(OK_MLDSA_MU_BYTES)],
+        &input.sig[draw_below(OK_MLDSA_C_TILDE_BYTES)],
+        &input.sig[draw_below(OK_MLDSA_SIG_BYTES)],
+        &input.sig[OK_MLDSA_SIG_HINT_OFFSET + draw_below(OK_MLDSA_HINT_BYTES)],
+    };
+    *places[i % 5] ^= 1U << draw_below(8);
+    input.name = format_text("damaged signature %zu", i);
+    check(&input);
+  }
+  qsort(cycles, SIGNATURES, sizeof *cycles, by_value);
+  print_message("cycles: least %d, median %d, most %d\n", (int)cycles[0],
+                (int)cycles[SIGNATURES / 2], (int)cycles[SIGNATURES - 1]);
+  assert_in_range(cycles[SIGNATURES / 2], 1, MEDIAN_CYCLE_LIMIT);
+}
+
+// Random bytes fail at the hint, so it is mended, and then z, to reach each later stage.
+static void agrees_on_random_bytes(void **state) {
+  (void)state;
+  for (size_t i = 0; i < 60; i++) {
+    ok_edge_case input;
+    ok_draft draft;
+    ok_draft_start(&draft, &input, format_text("random bytes %zu", i), OK_MLDSA_CHALLENGE_DIFFERS);
+    ok_draft_encode(&draft, &input);
+    const size_t random_bytes[] = {OK_MLDSA_SIG_BYTES, OK_MLDSA_SIG_HINT_OFFSET,
+                                   OK_MLDSA_C_TILDE_BYTES};
+    draw(input.sig, random_bytes[i % 3]);
+    draw(input.pk, sizeof input.pk);
+    check(&input);
+  }
+}
+
+static void agrees_on_constant_bytes(void **state) {
+  (void)state;
+  const uint8_t values[] = {0, 1, OK_MLDSA_OMEGA, 0x80, 0xff};
+  for (size_t i = 0; i < 2 * sizeof values; i++) {
+    ok_edge_case input;
+    memset(&input, values[i / 2], sizeof input);
+    if (i % 2) {
+      memset(&input.sig[OK_MLDSA_SIG_HINT_OFFSET], 0, OK_MLDSA_HINT_BYTES);
+    }
+    input.name = format_text("constant bytes %zu", i);
+    check(&input);
+  }
+}
+
+// Every place in the encoding of z, as each has its own code or lane.
+static void checks_the_bound_at_every_coefficient(void **state) {
+  (void)state;
+  ok_edge_case input;
+  ok_draft draft;
+  ok_draft_start(&draft, &input, "one large coefficient", OK_MLDSA_Z_TOO_LARGE);
+  for (size_t n = 0; n < OK_MLDSA_N; n++) {
+    int32_t *coefficient = &draft.sig.z[n % OK_MLDSA_L].c[n];
+    *coefficient = ok_mod_q(draw_below(2) ? OK_Z_BOUND : -OK_Z_BOUND);
+    ok_draft_encode(&draft, &input);
+    check(&input);
+    *coefficient = 0;
+  }
+}
+
+static void runs_again_on_what_it_left(void **state) {
+  (void)state;
+  ok_edge_case input;
+  sign(&input, "repeated");
+  uint64_t cycles = check(&input);
+  assert_int_equal(run_and_compare(&input), cycles);
+
+  // The hash of a valid signature does not outlive a run that stops early.
+  input.sig[OK_MLDSA_SIG_BYTES - 1] = OK_MLDSA_OMEGA + 1;
+  model_app_write(app, "mldsa87_verify_sig", input.sig, PADDED_SIG_BYTES);
+  assert_in_range(run_and_compare(&input), 1, cycles / 100);
+
+  uint8_t data[OTBN_DMEM_BUS_BYTES];
+  ok_model_read_dmem(app->model, 0, data, app->app.dmem_bytes);
+  assert_memory_equal(data, app->app.dmem, app->app.dmem_bytes);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(has_opentitans_interface),
+      cmocka_unit_test_setup(agrees_on_every_edge_case, seed),
+      cmocka_unit_test_setup(agrees_on_signatures_and_on_each_with_a_bit_changed, seed),
+      cmocka_unit_test_setup(agrees_on_random_bytes, seed),
+      cmocka_unit_test_setup(agrees_on_constant_bytes, seed),
+      cmocka_unit_test_setup(checks_the_bound_at_every_coefficient, seed),
+      cmocka_unit_test_setup(runs_again_on_what_it_left, seed),
+  };
+  return cmocka_run_group_tests(tests, set_up, tear_down);
+}
