@@ -46,7 +46,9 @@ static uint64_t next_event(const ok_kmac *kmac) {
   case OK_KMAC_RECEIVING:
     return kmac->unread == 0 && kmac->block.beats_left > 0 ? block_free : NEVER;
   case OK_KMAC_SENDING:
-    return bytes_in_lane(kmac) > 0 ? block_free : kmac->now;
+    return bytes_in_lane(kmac) == 0
+               ? kmac->now
+               : ok_kmac_block_takes_lane_at(&kmac->block, bytes_in_lane(kmac), kmac->now);
   case OK_KMAC_PROCESSING:
     return block_free;
   case OK_KMAC_STARTING:

@@ -14,7 +14,8 @@ enum {
   PROCESS_TO_PADDING = 3,
   PADDING_TO_FIRST_BEAT = 100,
   LAST_BEAT_TO_NEXT_BLOCK = 100,
-  DONE_TO_ANSWER = 2,
+  DONE_TO_ANSWER = 1,
+  DISCARDING_A_BEAT = 1, // added to the above
 };
 
 // Zero for a configuration that is rejected.
@@ -65,6 +66,7 @@ void ok_kmac_block_start(ok_kmac_block *block, uint32_t cfg, uint64_t cycle) {
   block->xof = !block->rejected && cfg & KMAC_CFG_XOF;
   block->rate = (1600 - 2 * strength) / 8;
   block->position = 0;
+  block->filled_at = 0;
   block->free_at = cycle + 1;
   if (block->rejected) {
     block->beats_left = 1;
@@ -82,9 +84,20 @@ void ok_kmac_block_start(ok_kmac_block *block, uint32_t cfg, uint64_t cycle) {
   }
 }
 
+static uint64_t when_free(const ok_kmac_block *block, uint64_t cycle) {
+  return cycle > block->free_at ? cycle : block->free_at;
+}
+
+uint64_t ok_kmac_block_takes_lane_at(const ok_kmac_block *block, unsigned bytes, uint64_t cycle) {
+  return bytes < 8 && cycle == block->filled_at + 1 ? cycle : when_free(block, cycle);
+}
+
 void ok_kmac_block_absorb(ok_kmac_block *block, uint64_t lane, unsigned bytes, uint64_t cycle) {
-  bool filled = !block->rejected && absorb_bytes(block, lane, bytes);
-  block->free_at = cycle + (filled ? FULL_BLOCK_TO_NEXT_LANE : 1);
+  block->free_at = when_free(block, cycle + 1);
+  if (!block->rejected && absorb_bytes(block, lane, bytes)) {
+    block->filled_at = cycle;
+    block->free_at = cycle + FULL_BLOCK_TO_NEXT_LANE;
+  }
 }
 
 void ok_kmac_block_process(ok_kmac_block *block, uint64_t cycle) {
@@ -124,5 +137,5 @@ uint64_t ok_kmac_block_squeeze(ok_kmac_block *block, uint64_t cycle) {
 }
 
 uint64_t ok_kmac_block_finish(const ok_kmac_block *block, uint64_t cycle) {
-  return (cycle > block->free_at ? cycle : block->free_at) + DONE_TO_ANSWER;
+  return when_free(block, cycle) + DONE_TO_ANSWER + (block->beats_left > 0 ? DISCARDING_A_BEAT : 0);
 }

@@ -1,5 +1,5 @@
 // The KMAC block: "Modes" and "The block's timing" in docs/kmac.md. It computes at once and notes
-// when the hardware would be done. Each call is for a cycle no earlier than `free_at`.
+// when the hardware would be done. Each call is for a cycle in which the block is free for it.
 #pragma once
 
 #include <stdbool.h>
@@ -18,11 +18,16 @@ typedef struct {
   unsigned rate;       // bytes in a block
   unsigned position;   // bytes of the block absorbed, or later squeezed
   unsigned beats_left; // never runs out with XOF
+  uint64_t filled_at;  // when a lane of the message last filled a block
   uint64_t free_at;    // the first cycle in which it takes a lane or a request, or offers a beat
 } ok_kmac_block;
 
 // `cfg` is OTBN's KMAC_CFG.
 void ok_kmac_block_start(ok_kmac_block *block, uint32_t cfg, uint64_t cycle);
+
+// The first cycle, from this one on, in which it takes a lane of 1 to 8 bytes.
+uint64_t ok_kmac_block_takes_lane_at(const ok_kmac_block *block, unsigned bytes, uint64_t cycle);
+
 void ok_kmac_block_absorb(ok_kmac_block *block, uint64_t lane, unsigned bytes, uint64_t cycle);
 void ok_kmac_block_process(ok_kmac_block *block, uint64_t cycle);
 
