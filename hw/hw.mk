@@ -16,6 +16,6 @@ $(REGMAP): $(filter %_regs_pkg.sv,$(RTL))
 
 .PHONY: lint-rtl
 lint-rtl:
-	verilator --lint-only -Wall --top-module soc $(RTL)
+	@verilator --lint-only -Wall --top-module soc $(RTL)
 
 LINTS += lint-rtl

@@ -38,7 +38,9 @@ module kmac_sponge
   state_e resume_q, resume_d;  // where Permute leads
   logic [1:0] pause_q, pause_d;  // idle cycles before the state acts
   logic [4:0] lane_q, lane_d;
-  logic [2:0] offset_q;  // bytes of a short last lane
+  logic [55:0] tail_q;  // a short last lane, which goes in with the padding
+  logic [2:0] tail_bytes_q;
+  logic just_filled_q;  // the last cycle's lane completed a block of the message
   logic [1:0] padded_q;  // lanes of padding so far, up to 2
   hash_cfg_t cfg_q;
   logic fixed_kmac_q;
@@ -78,7 +80,7 @@ module kmac_sponge
     endcase
   end
 
-  assign placed_trailer   = 128'(trailer) << {offset_q, 3'b000};
+  assign placed_trailer   = 128'(trailer) << {tail_bytes_q, 3'b000};
   assign trailer_complete = padded_q != 0 || placed_trailer[127:64] == '0;
 
   // The lane to absorb
@@ -94,19 +96,22 @@ module kmac_sponge
         if (lane_q == 0) data[15:0] = {rate, 3'b000, 8'h01};
       end
       Pad: begin
-        data = padded_q == 0 ? placed_trailer[63:0] : padded_q == 1 ? placed_trailer[127:64] : '0;
+        if (padded_q == 0) data = placed_trailer[63:0] | 64'(tail_q);
+        else data = padded_q == 1 ? placed_trailer[127:64] : '0;
         data[63] |= ends_block && trailer_complete;
       end
-      default: data = req_i.lane & ~({64{1'b1}} << {req_i.lane_bytes, 3'b000});
+      default: data = req_i.lane;
     endcase
   end
 
   // Sequencing
-  logic acting, absorb, advance, permute, keccak_busy;
+  logic acting, take_tail, absorb, advance, permute, keccak_busy;
   logic taken, beat_valid, finished;
   logic [63:0] beat;
 
   assign acting = pause_q == 0;
+  assign take_tail = req_i.request == ReqLane && !req_i.lane_bytes[3] &&
+      (just_filled_q || (acting && state_q == Message));
 
   always_comb begin
     state_d  = state_q;
@@ -114,7 +119,7 @@ module kmac_sponge
     pause_d  = acting ? 2'd0 : pause_q - 2'd1;
     absorb   = 1'b0;
     advance  = 1'b0;
-    taken    = 1'b0;
+    taken    = take_tail;
 
     if (acting) begin
       case (state_q)
@@ -131,9 +136,9 @@ module kmac_sponge
           resume_d = state_q == Prefix && cfg_q.mode == ModeKmac ? Key : Message;
         end
         Message: begin
-          absorb   = req_i.request == ReqLane;
-          advance  = absorb && req_i.lane_bytes[3];
-          taken    = absorb || req_i.request == ReqProcess;
+          absorb   = req_i.request == ReqLane && !take_tail;
+          advance  = absorb;
+          taken    = req_i.request == ReqLane || req_i.request == ReqProcess;
           resume_d = Message;
           if (req_i.request == ReqProcess) {state_d, pause_d} = {Pad, 2'd2};
         end
@@ -160,7 +165,7 @@ module kmac_sponge
       if ((beat_valid || state_q == Spent) && req_i.request == ReqDone) begin
         taken = 1'b1;
         advance = 1'b0;
-        {state_d, pause_d} = {Finish, 2'd1};
+        {state_d, pause_d} = {Finish, beat_valid ? 2'd1 : 2'd0};
       end
     end
 
@@ -191,15 +196,20 @@ module kmac_sponge
     lane_select_q <= MaxRateLanes'(1) << lane_d;
     last_lane_q   <= rate - 5'd1;
     last_beat_q   <= digest_lanes - 5'd1;
+    just_filled_q <= permute && state_q == Message;
     clear_q       <= rst_i || req_i.drop || finished;
 
     if (state_q == Idle) begin
       cfg_q        <= req_i.cfg.hash;
       fixed_kmac_q <= req_i.cfg.fixed_kmac;
-      offset_q     <= '0;
+      tail_q       <= '0;
+      tail_bytes_q <= '0;
       padded_q     <= '0;
     end
-    if (absorb && state_q == Message) offset_q <= req_i.lane_bytes[2:0];
+    if (take_tail) begin
+      tail_q       <= req_i.lane[55:0] & ~({56{1'b1}} << {req_i.lane_bytes[2:0], 3'b000});
+      tail_bytes_q <= req_i.lane_bytes[2:0];
+    end
     if (absorb && state_q == Pad && padded_q != 2) padded_q <= padded_q + 2'd1;
 
     if (rst_i || req_i.drop) begin

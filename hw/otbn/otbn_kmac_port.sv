@@ -129,14 +129,14 @@ module otbn_kmac_port
   assign cleared = state_q == Closing && commanded == Idle ? '1 :
       write_status_i ? csr_wdata_i[4:2] : '0;
 
-  assign status_o = 32'({errors_q, state_q == Closing || (state_q == Receiving && unread_q != 0), ready});
+  assign status_o = 32'({errors_q, unread_q != 0, ready});
   assign cfg_o = 32'({inverted_cfg_q, 10'b0, cfg_q});
 
   always_ff @(posedge clk_i) begin
     state_q  <= state_d;
     errors_q <= errors_q & ~cleared | raised;
     lane_q   <= state_q == Sending ? lane_q + 2'(rsp_i.taken) : 2'd0;
-    unread_q <= state_q != Receiving ? 2'b00 : take_beat ? 2'b11 : still_unread;
+    unread_q <= commanded != state_q ? 2'b00 : take_beat || rsp_i.finished ? 2'b11 : still_unread;
 
     if (write_cfg_i) {inverted_cfg_q, cfg_q} <= {csr_wdata_i[21:16], csr_wdata_i[5:0]};
     if (write_strb_i) strb_o <= csr_wdata_i;
@@ -149,7 +149,7 @@ module otbn_kmac_port
 
     if (drop_i) begin
       state_q <= Idle;
-      {errors_q, inverted_cfg_q, cfg_q, strb_o} <= '0;
+      {errors_q, unread_q, inverted_cfg_q, cfg_q, strb_o} <= '0;
     end
   end
 endmodule
