@@ -1,0 +1,20 @@
+// One virtual board for a group of tests, reached a bus word at a time.
+#pragma once
+
+#include "link/board.h"
+#include "support/test.h"
+
+extern ok_board *bus_board;
+
+// A cmocka group's set-up and tear-down.
+int bus_open(void **state);
+int bus_close(void **state);
+
+uint32_t bus_read(uint32_t address);
+void bus_write(uint32_t address, uint32_t word);
+
+// `size` is a multiple of 4, up to 256.
+void bus_write_bytes(uint32_t address, const uint8_t *bytes, size_t size);
+
+// Fails the test unless the bits under `mask` soon read as `value`.
+void bus_await(uint32_t address, uint32_t mask, uint32_t value);
