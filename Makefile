@@ -56,13 +56,13 @@ lints: lint-format lint-shell $(LINTS)
 FORMATTED = $(shell find $(wildcard host firmware boards tests) -name '*.[ch]' -o -name '*.cpp')
 
 lint-format:
-	clang-format --dry-run --Werror $(FORMATTED)
+	@clang-format --dry-run --Werror $(FORMATTED)
 
 lint-shell:
 	shellcheck .ci/run $(wildcard scripts/*.sh)
 
 format:
-	clang-format -i $(FORMATTED)
+	@clang-format -i $(FORMATTED)
 
 clean:
 	rm -rf $(BUILD)
