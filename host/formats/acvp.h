@@ -1,0 +1,32 @@
+// NIST's ACVP vectors for ML-DSA signature verification, as published. Every form (pure, pre-hash,
+// internal, external mu) is reduced to a key, a mu and a signature.
+#pragma once
+
+#include "ref/mldsa.h"
+#include "util/buffer.h"
+
+enum {
+  OK_ACVP_FILE_LIMIT = 64 << 20,
+  OK_ACVP_CASE_LIMIT = 20000
+};
+
+typedef struct {
+  long long group_id, test_id;
+  bool supported; // false for another parameter set, and then the rest is empty
+  bool valid;     // NIST's verdict
+  uint8_t pk[OK_MLDSA_PK_BYTES];
+  uint8_t mu[OK_MLDSA_MU_BYTES];
+  ok_buffer sig;
+} ok_acvp_case;
+
+typedef struct {
+  ok_acvp_case *cases;
+  size_t count;
+} ok_acvp_cases;
+
+// Reads internalProjection.json with `answers_path` NULL, or prompt.json with its
+// expectedResults.json. Leaves nothing to free on failure.
+ok_status ok_acvp_read_sigver(const char *path, const char *answers_path, ok_acvp_cases *cases,
+                              ok_error *error);
+
+void ok_acvp_free(ok_acvp_cases *cases);

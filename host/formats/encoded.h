@@ -1,0 +1,22 @@
+// Byte strings as users keep them in files: raw, hex, base64 or PEM, told apart by their contents.
+// Text may be UTF-8 or UTF-16, with a byte-order mark, any line ends and any wrapping. Hex may be
+// of either case, with 0x, colons or commas. Base64 may be URL-safe or lack its padding.
+#pragma once
+
+#include <stdbool.h>
+
+#include "util/buffer.h"
+
+enum {
+  OK_ENCODED_FILE_LIMIT = 1 << 20
+};
+
+typedef struct {
+  ok_buffer bytes;
+  const char *encoding; // "raw", "hex", "base64" or "PEM"
+} ok_decoded;
+
+// Reads the one value in a file. `usual_size` settles contents that could be read in two ways; a
+// value of another size is not an error here. Text around a PEM block is ignored, and so is a
+// private key beside it. The caller frees `bytes`, which is empty on failure.
+ok_status ok_encoded_read(const char *path, size_t usual_size, ok_decoded *value, ok_error *error);

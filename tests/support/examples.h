@@ -1,0 +1,20 @@
+// The files in examples/, and the key that they come from.
+#pragma once
+
+#include "ref/mldsa.h"
+
+#define EXAMPLE_KEY "examples/mldsa87.pub.pem"
+#define EXAMPLE_MESSAGE "examples/message.txt"
+#define EXAMPLE_SIGNATURE "examples/message.sig"
+
+// Arguments of `otbnkit verify`.
+#define EXAMPLE_INPUTS "--pub", EXAMPLE_KEY, "--sig", EXAMPLE_SIGNATURE, "--msg", EXAMPLE_MESSAGE
+
+// The seed is the bytes 0 to 31.
+static inline void example_key(uint8_t pk[OK_MLDSA_PK_BYTES], uint8_t sk[OK_MLDSA_SK_BYTES]) {
+  uint8_t xi[OK_MLDSA_SEED_BYTES];
+  for (size_t i = 0; i < sizeof xi; i++) {
+    xi[i] = (uint8_t)i;
+  }
+  ok_mldsa_keygen(xi, pk, sk);
+}

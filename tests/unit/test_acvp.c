@@ -1,0 +1,95 @@
+// The reader of ACVP sigVer files, and the reference's verdicts on NIST's.
+#include "formats/acvp.h"
+#include "support/examples.h"
+#include "support/test.h"
+#include "util/hex.h"
+
+#define SIGVER "vectors/acvp/ML-DSA-sigVer-FIPS204/"
+
+static ok_error error;
+
+// Returns how many cases are for ML-DSA-87.
+static size_t check_verdicts(const char *path, const char *answers_path) {
+  ok_acvp_cases all;
+  size_t supported = 0;
+  assert_ok(ok_acvp_read_sigver(path, answers_path, &all, &error), error);
+  for (const ok_acvp_case *one = all.cases; one < all.cases + all.count; one++) {
+    if (one->supported) {
+      ok_mldsa_verdict verdict =
+          ok_mldsa_verify_mu(one->pk, one->mu, one->sig.data, one->sig.size, NULL);
+      if ((verdict == OK_MLDSA_VALID) != one->valid) {
+        fail_test("tcId %lld: %s", one->test_id, ok_mldsa_verdict_text(verdict));
+      }
+      supported++;
+    }
+  }
+  ok_acvp_free(&all);
+  return supported;
+}
+
+static void the_reference_gives_nists_verdicts(void **state) {
+  (void)state;
+  size_t count = check_verdicts(shared_path(SIGVER "internalProjection.json"), NULL);
+  assert_true(count >= 40);
+  assert_int_equal(
+      check_verdicts(shared_path(SIGVER "prompt.json"), shared_path(SIGVER "expectedResults.json")),
+      count);
+}
+
+static const char *vector_set(const char *groups) {
+  return format_text("{\"algorithm\": \"ML-DSA\", \"mode\": \"sigVer\", \"testGroups\": [%s]}",
+                     groups);
+}
+
+// A pure group of one test, a signature of the byte 0x6d, whose other fields are given.
+static const char *group_with(const char *fields) {
+  static char pk_hex[2 * OK_MLDSA_PK_BYTES + 1], sig_hex[2 * OK_MLDSA_SIG_BYTES + 1];
+  uint8_t pk[OK_MLDSA_PK_BYTES], sk[OK_MLDSA_SK_BYTES], sig[OK_MLDSA_SIG_BYTES];
+  example_key(pk, sk);
+  assert_true(
+      ok_mldsa_sign(sk, &(ok_mldsa_message){.data = (const uint8_t *)"m", .size = 1}, NULL, sig));
+  ok_hex_encode(pk_hex, pk, sizeof pk);
+  ok_hex_encode(sig_hex, sig, sizeof sig);
+  return format_text("{\"tgId\": 2, \"parameterSet\": \"ML-DSA-87\", \"preHash\": \"pure\","
+                     " \"signatureInterface\": \"external\","
+                     " \"tests\": [{\"tcId\": 7, \"pk\": \"%s\", \"signature\": \"%s\", %s}]}",
+                     pk_hex, sig_hex, fields);
+}
+
+static void a_prompt_is_joined_to_its_answers(void **state) {
+  (void)state;
+  const char *other = "{\"tgId\": 1, \"parameterSet\": \"ML-DSA-44\", \"tests\": [{\"tcId\": 7}]}";
+  const char *prompt = vector_set(format_text("%s, %s", other, group_with("\"message\": \"6D\"")));
+  const char *answers =
+      vector_set("{\"tgId\": 2, \"tests\": [{\"tcId\": 7, \"testPassed\": true}]},"
+                 "{\"tgId\": 1, \"tests\": [{\"tcId\": 7, \"testPassed\": false}]}");
+  const char *as_sent = format_text("\xef\xbb\xbf[{\"acvVersion\": \"1.0\"}, %s]", prompt);
+  assert_int_equal(check_verdicts(temp_text("prompt", as_sent), temp_text("answers", answers)), 1);
+}
+
+static void a_bad_file_is_refused_with_its_place(void **state) {
+  (void)state;
+  const char *files[][2] = {
+      {"{\n\"algorithm\": ", "vectors:2:"},
+      {"{\"algorithm\": \"ML-KEM\", \"testGroups\": []}", "not an ACVP vector set"},
+      {vector_set("{\"tests\": [{}]}"), "answers alone"},
+      {vector_set(group_with("\"message\": \"6D\"")), "expectedResults.json"},
+      {vector_set(group_with("\"testPassed\": true")), "tgId 2, tcId 7: \"message\" is missing"},
+      {vector_set(group_with("\"testPassed\": true, \"message\": \"6\"")), "odd"},
+  };
+  for (size_t i = 0; i < OK_COUNT(files); i++) {
+    ok_acvp_cases all;
+    assert_int_equal(ok_acvp_read_sigver(temp_text("vectors", files[i][0]), NULL, &all, &error),
+                     OK_BAD_INPUT);
+    assert_contains(error.message, files[i][1]);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_reference_gives_nists_verdicts),
+      cmocka_unit_test(a_prompt_is_joined_to_its_answers),
+      cmocka_unit_test(a_bad_file_is_refused_with_its_place),
+  };
+  return cmocka_run_group_tests_name("acvp", tests, NULL, NULL);
+}
