@@ -1,0 +1,31 @@
+#include "cli/session.h"
+
+ok_status cli_session_start(cli_session *session, cli_call *call) {
+  *session = (cli_session){
+      .report = {.target = call->target, .seed = call->seed, .write_mode = OK_WRITE_DMA}};
+  const char *mode = cli_value(call, "write");
+  if (mode != NULL) {
+    OK_TRY(ok_write_mode_find(mode, &session->report.write_mode, &call->error));
+  }
+  return ok_target_check_name(call->target, &call->error);
+}
+
+ok_status cli_session_connect(cli_session *session, cli_call *call) {
+  const ok_target_options options = {call->target, call->seed, call->timeout_seconds};
+  OK_TRY(ok_target_open(&options, &session->target, &call->error));
+  const ok_board_info *board = ok_target_board(session->target);
+  if (board != NULL) {
+    session->report.has_board = true;
+    session->report.board = *board;
+  }
+  return OK_SUCCESS;
+}
+
+void cli_session_end(cli_session *session, cli_call *call) {
+  ok_run_report_add_json(&session->report, call->report);
+  if (!call->json) {
+    ok_run_report_print(&session->report, stdout);
+  }
+  ok_target_close(session->target);
+  ok_app_free(&session->app);
+}

@@ -1,0 +1,23 @@
+// What the commands that run one job have in common: the target, the app, and the report on both.
+#pragma once
+
+#include "cli/cli.h"
+#include "report/run_report.h"
+
+#define CLI_WRITE_OPTION                                                                           \
+  { .name = "write", .value = "MODE", .help = "dma (default), linear, checksum or shuffled" }
+
+typedef struct {
+  ok_app app;
+  ok_target *target;
+  ok_run_report report; // the command sets its `app` and `run`
+} cli_session;
+
+// Checks --target and --write. cli_session_end follows, whatever the result.
+ok_status cli_session_start(cli_session *session, cli_call *call);
+
+// Comes after the inputs are read, so that a mistake in them never touches a board.
+ok_status cli_session_connect(cli_session *session, cli_call *call);
+
+// Reports the run, and releases the target and the app.
+void cli_session_end(cli_session *session, cli_call *call);

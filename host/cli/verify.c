@@ -1,0 +1,149 @@
+// otbnkit verify
+#include <string.h>
+
+#include "cli/session.h"
+#include "formats/encoded.h"
+#include "formats/message.h"
+#include "formats/public_key.h"
+#include "report/json.h"
+#include "run/verify.h"
+#include "util/bytes.h"
+#include "util/hex.h"
+
+typedef struct {
+  uint8_t pk[OK_MLDSA_PK_BYTES];
+  uint8_t mu[OK_MLDSA_MU_BYTES];
+  ok_decoded sig;
+} verify_inputs;
+
+static ok_status check_combination(cli_call *call) {
+  static const char *const conflicts[][2] = {
+      {"mu", "msg"},     {"mu", "context"},          {"mu", "context-hex"},
+      {"mu", "prehash"}, {"context", "context-hex"},
+  };
+  for (size_t i = 0; i < OK_COUNT(conflicts); i++) {
+    if (cli_value(call, conflicts[i][0]) != NULL && cli_value(call, conflicts[i][1]) != NULL) {
+      return OK_FAIL(&call->error, OK_BAD_INPUT, "--%s and --%s cannot be used together",
+                     conflicts[i][0], conflicts[i][1]);
+    }
+  }
+  if (cli_value(call, "msg") == NULL && cli_value(call, "mu") == NULL) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "verify needs --msg FILE or --mu FILE");
+  }
+  return OK_SUCCESS;
+}
+
+static ok_status read_context(cli_call *call, ok_buffer *context) {
+  const char *hex = cli_value(call, "context-hex");
+  if (hex != NULL) {
+    ok_status status = ok_hex_decode(hex, context, &call->error);
+    return status == OK_SUCCESS
+               ? status
+               : OK_FAIL(&call->error, status, "--context-hex: %s", call->error.message);
+  }
+  const char *text = cli_value(call, "context");
+  return ok_buffer_copy(context, text, text != NULL ? strlen(text) : 0, &call->error);
+}
+
+static ok_status read_mu(cli_call *call, verify_inputs *inputs) {
+  if (cli_value(call, "mu") != NULL) {
+    return ok_mu_read(cli_value(call, "mu"), inputs->mu, &call->error);
+  }
+  const ok_prehash *prehash = NULL;
+  if (cli_value(call, "prehash") != NULL) {
+    OK_TRY(ok_prehash_find(cli_value(call, "prehash"), &prehash, &call->error));
+  }
+  ok_buffer context;
+  OK_TRY(read_context(call, &context));
+  ok_status status = ok_message_to_mu(cli_value(call, "msg"), inputs->pk, context.data,
+                                      context.size, prehash, inputs->mu, &call->error);
+  ok_buffer_free(&context);
+  return status;
+}
+
+static ok_status verify(cli_call *call, cli_session *session, verify_inputs *inputs,
+                        ok_verification *result) {
+  ok_error *error = &call->error;
+  OK_TRY(cli_session_start(session, call));
+  OK_TRY(check_combination(call));
+  OK_TRY(ok_public_key_read(cli_value(call, "pub"), inputs->pk, error));
+  OK_TRY(ok_encoded_read(cli_value(call, "sig"), OK_MLDSA_SIG_BYTES, &inputs->sig, error));
+  OK_TRY(ok_algorithm_load_app(&ok_mldsa87_verify, cli_value(call, "app"), &session->app, error));
+  session->report.app = &session->app;
+  OK_TRY(read_mu(call, inputs));
+
+  const ok_buffer *sig = &inputs->sig.bytes;
+  if (sig->size == OK_MLDSA_SIG_BYTES) {
+    OK_TRY(cli_session_connect(session, call));
+  }
+  const ok_run_options options = {
+      .app = &session->app,
+      .load_mode = cli_value(call, "cold") != NULL ? OK_LOAD_COLD : OK_LOAD_IF_NEEDED,
+      .write_mode = session->report.write_mode,
+  };
+  return ok_verify(session->target, &options, inputs->pk, inputs->mu, sig->data, sig->size, result,
+                   error);
+}
+
+static void report_verdict(cli_call *call, ok_status status, const ok_verification *result) {
+  bool valid = status == OK_SUCCESS, invalid = status == OK_REJECTED;
+  json_object_set_new(call->report, "algorithm", json_string(ok_mldsa87_verify.name));
+  json_object_set_new(call->report, "verdict",
+                      ok_json_text(valid ? "valid" : (invalid ? "invalid" : NULL)));
+  json_object_set_new(call->report, "reason",
+                      ok_json_text(invalid ? ok_mldsa_verdict_name(result->rule) : NULL));
+  if (call->json) {
+    return;
+  }
+  if (valid) {
+    puts("The ML-DSA-87 signature is valid.");
+  } else if (invalid) {
+    printf("The ML-DSA-87 signature is invalid: %s.\n", call->error.message);
+    call->error.message[0] = '\0';
+  }
+  if ((valid || invalid) && result->run.finished) {
+    puts("The FIPS 204 reference agrees.\n");
+  }
+}
+
+static ok_status run_command(cli_call *call) {
+  cli_session session;
+  verify_inputs inputs = {0};
+  ok_verification result = {0};
+  ok_status status = verify(call, &session, &inputs, &result);
+  report_verdict(call, status, &result);
+  session.report.run = result.run;
+  cli_session_end(&session, call);
+  ok_buffer_free(&inputs.sig.bytes);
+  return status;
+}
+
+const cli_command cli_verify_command = {
+    .name = "verify",
+    .summary = "Verify an ML-DSA-87 signature on OTBN, and count the cycles of each phase",
+    .usage = "--pub FILE --sig FILE (--msg FILE | --mu FILE) [OPTION]...",
+    .example = "--pub examples/mldsa87.pub.pem --sig examples/message.sig "
+               "--msg examples/message.txt",
+    .options =
+        (const cli_option[]){
+            {.name = "pub",
+             .value = "FILE",
+             .help = "public key: raw, hex, base64, DER, PEM or an X.509 certificate",
+             .required = true},
+            {.name = "sig",
+             .value = "FILE",
+             .help = "signature: raw, hex or base64",
+             .required = true},
+            {.name = "msg", .value = "FILE", .help = "message, byte for byte; - is standard input"},
+            {.name = "context", .value = "TEXT", .help = "context string of up to 255 bytes"},
+            {.name = "context-hex", .value = "HEX", .help = "the same, for any bytes"},
+            {.name = "prehash", .value = "ALG", .help = "HashML-DSA with this hash, as SHA2-512"},
+            {.name = "mu", .value = "FILE", .help = "external mu, in place of the message"},
+            {.name = "app", .value = "ELF", .help = "an OTBN app in place of the built-in one"},
+            CLI_WRITE_OPTION,
+            {.name = "cold", .help = "load the app even if the board holds it already"},
+            {0},
+        },
+    .uses_target = true,
+    .run = run_command,
+};

@@ -1,0 +1,150 @@
+#include "report/run_report.h"
+
+#include <inttypes.h>
+
+#include "report/json.h"
+#include "run/fault.h"
+#include "util/hex.h"
+
+enum {
+  PHASES = 5,
+  SHORT_HASH_BYTES = 6
+};
+
+typedef struct {
+  const char *field, *label;
+  uint64_t cycles;
+} phase;
+
+static void list_phases(const ok_run *run, phase phases[PHASES]) {
+  phases[0] = (phase){"app_load", "App load", run->app_load};
+  phases[1] = (phase){"dmem_write", "DMEM write", run->dmem_write};
+  phases[2] = (phase){"exec", "Execution", run->exec};
+  phases[3] = (phase){"readback", "Readback", run->readback};
+  phases[4] = (phase){"total", "Total", ok_run_total(run)};
+}
+
+static json_t *count_if(bool known, uint64_t count) {
+  return known ? json_integer((json_int_t)count) : json_null();
+}
+
+static json_t *flag_if(bool known, bool flag) {
+  return known ? json_boolean(flag) : json_null();
+}
+
+static json_t *word_if(bool known, uint32_t word) {
+  return known ? json_sprintf("%08" PRIx32, word) : json_null();
+}
+
+static json_t *error_names(uint32_t err_bits) {
+  json_t *names = json_array();
+  for (unsigned bit = 0; bit < 32; bit++) {
+    if (err_bits >> bit & 1) {
+      const char *name = ok_err_bit_name(bit);
+      json_array_append_new(names, name != NULL ? json_string(name) : json_sprintf("BIT_%u", bit));
+    }
+  }
+  return names;
+}
+
+static void add_figures(const ok_run *run, json_t *object) {
+  phase phases[PHASES];
+  list_phases(run, phases);
+  json_t *cycles = json_object();
+  for (int i = 0; i < PHASES; i++) {
+    json_object_set_new(cycles, phases[i].field, count_if(run->on_board, phases[i].cycles));
+  }
+  json_object_set_new(object, "cycles", cycles);
+  json_object_set_new(object, "otbn_cycles", count_if(run->finished, run->otbn_cycles));
+  json_object_set_new(object, "model_cycles", count_if(run->finished, run->model_cycles));
+  json_object_set_new(object, "model_agrees", flag_if(run->on_board, run->model_agrees));
+  json_object_set_new(object, "instructions", count_if(run->finished, run->instructions));
+  json_object_set_new(object, "err_bits", count_if(run->finished, run->err_bits));
+  json_object_set_new(object, "err_names", error_names(run->err_bits));
+  json_object_set_new(object, "app_cached", flag_if(run->on_board, run->app_cached));
+}
+
+void ok_run_report_add_json(const ok_run_report *report, json_t *object) {
+  const ok_board_info *board = &report->board;
+  const ok_app *app = report->app;
+  bool known = report->has_board;
+  add_figures(&report->run, object);
+  json_object_set_new(object, "write_mode",
+                      ok_json_text(known ? ok_write_mode_name(report->write_mode) : NULL));
+  json_object_set_new(object, "target", ok_json_text(report->target));
+  json_object_set_new(object, "board", ok_json_text(known ? board->name : NULL));
+  json_object_set_new(object, "build_id", word_if(known, board->build_id));
+  json_object_set_new(object, "firmware_hash", word_if(known, board->firmware_hash));
+  json_object_set_new(object, "clock_hz", count_if(known, board->clock_hz));
+  json_object_set_new(object, "app_hash",
+                      app != NULL ? ok_json_hex(app->hash, sizeof app->hash) : json_null());
+  json_object_set_new(object, "seed", count_if(true, report->seed));
+}
+
+typedef struct {
+  char text[32];
+} grouped;
+
+// 1,234,567 in any locale.
+static grouped group_digits(uint64_t value) {
+  char digits[24];
+  int length = snprintf(digits, sizeof digits, "%" PRIu64, value);
+  grouped result = {""};
+  char *out = result.text;
+  for (int i = 0; i < length; i++) {
+    if (i > 0 && (length - i) % 3 == 0) {
+      *out++ = ',';
+    }
+    *out++ = digits[i];
+  }
+  return result;
+}
+
+static void print_phases(const ok_run_report *report, FILE *stream) {
+  const ok_run *run = &report->run;
+  double clock_hz = report->board.clock_hz;
+  char time_heading[32];
+  snprintf(time_heading, sizeof time_heading, "ms at %g MHz", clock_hz / 1e6);
+  fprintf(stream, "%-12s%12s%9s%17s\n", "Phase", "Cycles", "Share", time_heading);
+
+  phase phases[PHASES];
+  list_phases(run, phases);
+  const char *notes[PHASES] = {run->app_cached ? "cached" : NULL,
+                               ok_write_mode_name(report->write_mode)};
+  for (int i = 0; i < PHASES; i++) {
+    double cycles = (double)phases[i].cycles;
+    fprintf(stream, "%-12s%12s%8.1f%%%17.3f", phases[i].label, group_digits(phases[i].cycles).text,
+            100 * cycles / (double)ok_run_total(run), 1e3 * cycles / clock_hz);
+    fprintf(stream, notes[i] != NULL ? "  %s\n" : "\n", notes[i]);
+  }
+  fputc('\n', stream);
+}
+
+void ok_run_report_print(const ok_run_report *report, FILE *stream) {
+  const ok_run *run = &report->run;
+  if (!run->finished) {
+    return;
+  }
+  if (run->on_board) {
+    print_phases(report, stream);
+  }
+  fprintf(stream, "OTBN      %s cycles, %s instructions\n", group_digits(run->otbn_cycles).text,
+          group_digits(run->instructions).text);
+  if (run->err_bits != 0) {
+    fprintf(stream, "Error     %s\n", ok_err_bits_text(run->err_bits).text);
+  }
+  if (run->on_board) {
+    fprintf(stream, "C model   %s cycles: %s\n", group_digits(run->model_cycles).text,
+            run->model_agrees ? "agrees on outputs, error bits, instructions and cycles"
+                              : "DISAGREES");
+    fprintf(stream, "Target    %s: board %s, build %08" PRIx32 ", firmware %08" PRIx32 "\n",
+            report->target, report->board.name, report->board.build_id,
+            report->board.firmware_hash);
+  } else {
+    fprintf(stream, "Target    %s: it has no host CPU, so no phases are timed\n", report->target);
+  }
+  char hash[2 * SHORT_HASH_BYTES + 1];
+  ok_hex_encode(hash, report->app->hash, SHORT_HASH_BYTES);
+  fprintf(stream, "Run       app %s, seed %" PRIu64 ", otbnkit " OTBNKIT_VERSION "\n", hash,
+          report->seed);
+}

@@ -1,0 +1,25 @@
+// One run's figures and where they came from, for people and for scripts.
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "run/target.h"
+
+// Filled in as a command gets on, so that a failure still reports what was known by then.
+typedef struct {
+  const char *target;
+  uint64_t seed;
+  ok_write_mode write_mode;
+  const ok_app *app; // NULL until it is loaded
+  bool has_board;
+  ok_board_info board;
+  ok_run run;
+} ok_run_report;
+
+// Adds the same fields whatever happened; those that are not known are null.
+void ok_run_report_add_json(const ok_run_report *report, json_t *object);
+
+// The four phases, the model's agreement and the provenance. Prints nothing unless the run
+// finished.
+void ok_run_report_print(const ok_run_report *report, FILE *stream);

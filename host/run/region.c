@@ -1,0 +1,74 @@
+#include "run/region.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/buffer.h"
+
+enum {
+  SUGGESTIONS = 12
+};
+
+static ok_status fail_unknown(const ok_app *app, const char *name, ok_error *error) {
+  ok_error_set(error, "the app has no symbol '%.200s'", name);
+  size_t listed = 0;
+  for (size_t i = 0; i < app->symbol_count && listed <= SUGGESTIONS; i++) {
+    // Names that begin with an underscore are the linker's.
+    if (app->symbols[i].section != OK_SECTION_TEXT && app->symbols[i].name[0] != '_') {
+      ok_error_set(error, "%s%s%s", error->message, listed == 0 ? "; its data symbols are " : ", ",
+                   listed < SUGGESTIONS ? app->symbols[i].name : "...");
+      listed++;
+    }
+  }
+  return OK_BAD_INPUT;
+}
+
+ok_status ok_data_symbol(const ok_app *app, const char *name, const ok_symbol **symbol,
+                         ok_error *error) {
+  *symbol = ok_app_symbol(app, name);
+  if (*symbol == NULL) {
+    return fail_unknown(app, name, error);
+  }
+  if ((*symbol)->section == OK_SECTION_TEXT) {
+    return OK_FAIL(error, OK_BAD_INPUT, "%s is code, not data", name);
+  }
+  return OK_SUCCESS;
+}
+
+static bool is_member(const ok_symbol *member, const ok_symbol *whole) {
+  size_t length = strlen(whole->name);
+  return member->section == whole->section && strncmp(member->name, whole->name, length) == 0 &&
+         member->name[length] == '_';
+}
+
+size_t ok_symbol_size(const ok_app *app, const ok_symbol *symbol) {
+  size_t members = 0; // the bytes of those that follow each other from the symbol's address
+  for (size_t i = 0; i < app->symbol_count; i++) {
+    const ok_symbol *other = &app->symbols[i];
+    if (is_member(other, symbol) && other->address == symbol->address + members) {
+      members += other->bytes;
+    }
+  }
+  return members > symbol->bytes ? members : symbol->bytes;
+}
+
+ok_status ok_region_at(const ok_app *app, const char *name, size_t size, ok_region *region,
+                       ok_error *error) {
+  *region = (ok_region){0};
+  const ok_symbol *symbol = NULL;
+  ok_buffer words;
+  OK_TRY(ok_data_symbol(app, name, &symbol, error));
+  OK_TRY(ok_buffer_alloc(&words, (size + 3) / 4 * 4, error));
+  for (size_t i = 0; i < words.size && symbol->address + i < app->dmem_bytes; i++) {
+    words.data[i] = app->dmem[symbol->address + i];
+  }
+  *region = (ok_region){symbol->name, symbol->address, words.size, words.data};
+  return OK_SUCCESS;
+}
+
+void ok_regions_free(ok_region *regions, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    free(regions[i].data);
+    regions[i] = (ok_region){0};
+  }
+}

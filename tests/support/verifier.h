@@ -1,0 +1,18 @@
+// Many verifications in one session with the virtual board. Each is also run on the model and
+// checked against the reference, as every verification is.
+#pragma once
+
+#include "ref/mldsa.h"
+#include "support/test.h"
+
+enum {
+  MAX_VERIFY_CYCLES = 160000
+};
+
+// cmocka's group set-up and tear-down.
+int open_verifier(void **state);
+int close_verifier(void **state);
+
+void assert_board_verdict(const char *name, const uint8_t pk[OK_MLDSA_PK_BYTES],
+                          const uint8_t mu[OK_MLDSA_MU_BYTES], const uint8_t *sig, size_t sig_size,
+                          bool valid);

@@ -1,0 +1,141 @@
+// `otbnkit run`, on the model and on the virtual board.
+
+#include "support/assemble.h"
+
+static const char *const targets[] = {"model", "sim"};
+
+static const char *adder;
+
+static int assemble_adder(void **state) {
+  (void)state;
+  adder = assemble_text("adder", ".text\n"
+                                 "main: la x5, pair\n"
+                                 "  lw x2, 0(x5)\n  lw x3, 4(x5)\n  add x2, x2, x3\n"
+                                 "  sw x2, 8(x5)\n"
+                                 "  csrrs x3, RND, x0\n  sw x3, 12(x5)\n"
+                                 "  la x5, hidden\n  sw x2, 0(x5)\n"
+                                 "  ecall\n"
+                                 ".data\n"
+                                 "pair:\npair_a: .word 0x11223344\npair_b: .word 1\n"
+                                 "sum: .word 0\n"
+                                 "noise: .word 0\n"
+                                 "tag: .byte 7\nodd: .byte 8, 9, 10\n"
+                                 ".section .scratchpad\n"
+                                 "hidden: .zero 4\n");
+  return 0;
+}
+
+static void symbols_are_set_and_read_in_memory_order(void **state) {
+  (void)state;
+  const char *from_file = format_text("pair_b=@%s", temp_file("b", "\x01\x01\0\0", 4));
+  for (size_t i = 0; i < OK_COUNT(targets); i++) {
+    const command_result *result =
+        run_otbnkit("run", adder, "--set", "pair_a=FF", "--set", from_file, "--get", "sum", "--get",
+                    "pair", "--get", "tag:3", "--target", targets[i], "--json");
+    assert_status(result, 0);
+    assert_string_equal(result_string(result, "symbols.pair"), "ff33221101010000");
+    assert_string_equal(result_string(result, "symbols.sum"), "00352211");
+    assert_string_equal(result_string(result, "symbols.tag"), "070809");
+    assert_int_equal(result_integer(result, "err_bits"), 0);
+    assert_int_equal(result_integer(result, "instructions"), 12);
+    assert_int_equal(result_integer(result, "otbn_cycles"), result_integer(result, "model_cycles"));
+    assert_int_equal(json_is_null(result_field(result, "cycles.app_load")), i == 0);
+  }
+}
+
+static void a_label_spans_its_members(void **state) {
+  (void)state;
+  const command_result *result =
+      run_otbnkit("run", adder, "--set=pair=0200000003000000", "--get=sum", "--target=model");
+  assert_status(result, 0);
+  assert_contains(result->out, "sum:\n  05000000\n");
+}
+
+static const char *noise(const char *target, const char *seed) {
+  const command_result *result =
+      run_otbnkit("run", adder, "--get=noise", "--target", target, "--seed", seed, "--json");
+  assert_status(result, 0);
+  return format_text("%s", result_string(result, "symbols.noise"));
+}
+
+static void the_seed_alone_decides_the_entropy(void **state) {
+  (void)state;
+  assert_string_equal(noise("sim", "0"), noise("model", "0"));
+  assert_string_not_equal(noise("model", "0"), noise("model", "1"));
+  assert_string_not_equal(noise("model", "0"), "00000000");
+}
+
+static void mistakes_with_symbols_are_named(void **state) {
+  (void)state;
+  const char *mistakes[][2] = {
+      {"--get=total", "no symbol 'total'; its data symbols are pair"},
+      {"--get=main", "main is code"},
+      {"--get=sum:0", "BYTES from 1"},
+      {"--get=sum:32768", "past the end of DMEM"},
+      {"--get=odd", "not word-aligned"},
+      {"--get=hidden", "is in the scratchpad"},
+      {"--get=sum:16384", "runs into the scratchpad"},
+      {"--set=hidden=00", "is in the scratchpad"},
+      {"--set=sum", "SYMBOL=HEX"},
+      {"--set=sum=", "empty"},
+      {"--set=sum=123", "odd"},
+      {"--set=sum=0x12", "memory order"},
+      {"--set=sum=0011223344", "5 bytes are too long for sum, which holds 4"},
+      {format_text("--set=sum=@%s", temp_path("absent")), "No such file"},
+  };
+  for (size_t i = 0; i < OK_COUNT(mistakes); i++) {
+    const command_result *result =
+        run_otbnkit("run", adder, mistakes[i][0], "--target=sim", "--json");
+    assert_status(result, 2);
+    assert_contains(result_string(result, "error"), mistakes[i][1]);
+  }
+}
+
+static void the_model_reaches_the_scratchpad(void **state) {
+  (void)state;
+  const command_result *result =
+      run_otbnkit("run", adder, "--get=hidden", "--target=model", "--json");
+  assert_status(result, 0);
+  assert_string_equal(result_string(result, "symbols.hidden"), "45332211");
+}
+
+static void a_fault_is_named_and_placed(void **state) {
+  (void)state;
+  const char *app = assemble_text("fault", ".text\nmain: li x2, 5\n  sw x2, 0(x0)\n"
+                                           "stumble: nop\n  lw x2, 1(x0)\n  ecall\n"
+                                           ".data\nout: .word 0\n");
+  for (size_t i = 0; i < OK_COUNT(targets); i++) {
+    const command_result *result =
+        run_otbnkit("run", app, "--get=out", "--target", targets[i], "--json");
+    assert_status(result, 4);
+    assert_contains(result->err, "0x000c (stumble+0x4) with BAD_DATA_ADDR");
+    assert_int_equal(result_integer(result, "err_bits"), 1);
+    assert_string_equal(json_string_value(json_array_get(result_field(result, "err_names"), 0)),
+                        "BAD_DATA_ADDR");
+    assert_string_equal(result_string(result, "symbols.out"), "05000000");
+  }
+}
+
+static void an_endless_program_times_out(void **state) {
+  (void)state;
+  const char *app = assemble_text("endless", ".text\nspin: jal x0, spin\n");
+  const command_result *result =
+      run_otbnkit("run", app, "--target=model", "--timeout=0.1", "--json");
+  assert_status(result, 3);
+  assert_contains(result->err, "timed out after 0.1 s");
+  assert_contains(result->err, "spin");
+  assert_true(json_is_null(result_field(result, "otbn_cycles")));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(symbols_are_set_and_read_in_memory_order),
+      cmocka_unit_test(a_label_spans_its_members),
+      cmocka_unit_test(the_seed_alone_decides_the_entropy),
+      cmocka_unit_test(mistakes_with_symbols_are_named),
+      cmocka_unit_test(the_model_reaches_the_scratchpad),
+      cmocka_unit_test(a_fault_is_named_and_placed),
+      cmocka_unit_test(an_endless_program_times_out),
+  };
+  return cmocka_run_group_tests_name("run", tests, assemble_adder, NULL);
+}
