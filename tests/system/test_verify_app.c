@@ -15,6 +15,7 @@ enum {
   CYCLE_LIMIT = 160000,
   MEDIAN_CYCLE_LIMIT = 130000,
   SIGNATURES = 201,
+  PROFILED_SIGNATURES = 50,
   PADDED_SIG_BYTES = OK_MLDSA_SIG_BYTES + 1,
 };
 
@@ -75,12 +76,16 @@ static uint64_t run_and_compare(const ok_edge_case *input) {
 }
 
 // With junk in the rest of DMEM, and in the byte that pads the signature.
-static uint64_t check(ok_edge_case *input) {
+static void write_inputs(ok_edge_case *input) {
   model_app_scramble(app, &random_source);
   draw(&input->sig[OK_MLDSA_SIG_BYTES], 1);
   model_app_write(app, "mldsa87_verify_pk", input->pk, sizeof input->pk);
   model_app_write(app, "mldsa87_verify_sig", input->sig, PADDED_SIG_BYTES);
   model_app_write(app, "mldsa87_verify_mu", input->mu, sizeof input->mu);
+}
+
+static uint64_t check(ok_edge_case *input) {
+  write_inputs(input);
   return run_and_compare(input);
 }
 
@@ -227,6 +232,63 @@ static void runs_again_on_what_it_left(void **state) {
   assert_memory_equal(data, app->app.dmem, app->app.dmem_bytes);
 }
 
+// A phase is the routines whose names begin so, and any others that they call.
+static const struct {
+  const char *routines;
+  uint64_t budget;
+} phases[] = {
+    {"start", 2000},
+    {"hint_", 2700},
+    {"response_", 7000},
+    {"ntt_", 11900},
+    {"matrix_multiply", 61500},
+    {"matrix_skip", 3000},
+    {"inverse_ntt_", 14500},
+    {"sample_in_ball", 2000},
+    {"t1_", 2000},
+    {"sparse_", 13900},
+    {"commitment_", 10700},
+};
+
+enum {
+  PHASES = sizeof phases / sizeof *phases
+};
+
+static void add_cycles_by_phase(uint64_t cycles[PHASES]) {
+  size_t phase = 0;
+  const ok_symbol *routine = NULL;
+  ok_model_start(app->model);
+  for (ok_model_result now = {0}; !now.finished;) {
+    if (!routine || now.pc - routine->address >= routine->bytes) {
+      routine = ok_app_code_symbol_at(&app->app, now.pc);
+      for (size_t i = 0; i < PHASES; i++) {
+        const char *prefix = phases[i].routines;
+        phase = strncmp(routine->name, prefix, strlen(prefix)) == 0 ? i : phase;
+      }
+    }
+    ok_model_result next = ok_model_step(app->model);
+    assert_in_range(next.cycles, 1, CYCLE_LIMIT);
+    cycles[phase] += next.cycles - now.cycles;
+    now = next;
+  }
+}
+
+static void keeps_each_phase_within_its_budget(void **state) {
+  (void)state;
+  uint64_t cycles[PHASES] = {0};
+  for (size_t i = 0; i < PROFILED_SIGNATURES; i++) {
+    ok_edge_case input;
+    sign(&input, "profiled");
+    write_inputs(&input);
+    add_cycles_by_phase(cycles);
+  }
+  for (size_t i = 0; i < PHASES; i++) {
+    uint64_t mean = (cycles[i] + PROFILED_SIGNATURES / 2) / PROFILED_SIGNATURES;
+    print_message("cycles: %-16s %6d\n", phases[i].routines, (int)mean);
+    assert_in_range(mean, 1, phases[i].budget);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(has_opentitans_interface),
@@ -236,6 +298,7 @@ int main(void) {
       cmocka_unit_test_setup(agrees_on_constant_bytes, seed),
       cmocka_unit_test_setup(checks_the_bound_at_every_coefficient, seed),
       cmocka_unit_test_setup(runs_again_on_what_it_left, seed),
+      cmocka_unit_test_setup(keeps_each_phase_within_its_budget, seed),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }

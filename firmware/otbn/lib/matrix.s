@@ -85,7 +85,8 @@
   csrrw x0, kmac_ctrl, x8 /* CLOSE */
 .endm
 
-/* Leaves vectors 7 block - 1 to 7 block + 5 of the polynomial in w19 to w25. */
+/* Leaves vectors 7 block - 1 to 7 block + 5 of the polynomial in w19 to w25. In block 0, w19 still
+ * has coefficients of the polynomial before, which cannot be taken for candidates to reject. */
 .macro sample_block block
   kmac_expect x21, kmac_await_response
   .if \block > 0
@@ -99,9 +100,6 @@
     test_candidates w20, w21, w22, w23, w24, w25
   .endif
   beq x2, x18, .Lsampled\@
-  .if \block == 0
-    clear w19
-  .endif
   li x24, 32 * (7 * \block - 1)
   jal x1, matrix_skip_rejected
 .Lsampled\@:

@@ -105,8 +105,8 @@ routine matrix_skip_rejected_last
   ret
 
 /* RejNTTPoly (FIPS 204, algorithm 30) for any number of rejections, from the start of a new session
- * into memory. One polynomial in 2^36 needs it. The session is left at the end of a block, so that
- * matrix_multiply can go on reading blocks, which are then ignored. */
+ * into memory. About one polynomial in 2^36 needs it. The session is left at the end of a block,
+ * so that matrix_multiply can go on reading blocks, which are then ignored. */
 routine matrix_resample
   jal x1, kmac_end
   li x3, KMAC_SHAKE128

@@ -58,7 +58,7 @@ routine sparse_plan
   .endif
 .endm
 
-/* Adds word `term` - 16 of t, times X^(16 .Lrotation), to the word of the product where it lands. */
+/* Adds word `term` - 16 of t, times X^(16 .Lrotation), to the word where it lands. */
 .macro add_word term
   .set .Llands, \term - 16 + .Lrotation
   .irp sum, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15

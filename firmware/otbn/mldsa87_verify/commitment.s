@@ -19,7 +19,7 @@
 .include "lib/ntt.inc"
 
 /* Coefficient n of c J is the sum of c up to n less the sum after n, which is 2 p - TAU if p is the
- * number of coefficients of -1 plus the sum up to n. p lies in [0, TAU], and TAU steps are below q. */
+ * number of coefficients of -1 plus the sum up to n. p is in [0, TAU]; TAU steps are below q. */
 .set OFFSET_STEP, (1 << 27) % Q
 .set OFFSET_BASE, ((Q - 1) / 2 + R_MOD_Q + Q - TAU / 2 * OFFSET_STEP) % Q
 

@@ -56,6 +56,7 @@ start:
   jal x1, kmac_absorb
   move x24, x3
 
+  /* The row's routines each take their arguments from these, and x11 is still the plan. */
   la x10, mldsa87_verify_pk_t1
   la x12, rounding_offsets
   la x13, c_times_t1

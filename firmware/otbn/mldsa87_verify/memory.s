@@ -19,6 +19,7 @@ buffer mldsa87_verify_pk, 32+T1_BYTES
 part mldsa87_verify_pk_rho, mldsa87_verify_pk, 0, 32
 part mldsa87_verify_pk_t1, mldsa87_verify_pk, 32, T1_BYTES
 
+/* hint_decode overwrites the 12 bytes that pad this to a whole word. */
 buffer mldsa87_verify_sig, 64+Z_BYTES+HINT_BYTES
 part mldsa87_verify_sig_c_tilde, mldsa87_verify_sig, 0, 64
 part mldsa87_verify_sig_z, mldsa87_verify_sig, 64, Z_BYTES

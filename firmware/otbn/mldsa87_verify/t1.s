@@ -3,7 +3,7 @@
 .include "lib/lanes.inc"
 
 /* Decodes a chunk of 16 coefficients into `high`, whose old value moves to `low`. Two rounds of
- * this fill both halves of t with half the code. w0 and w1 are the encoding's even and odd words. */
+ * this fill both halves of t with half the code. w0 and w1 are the even and odd words read. */
 .macro t1_word index, low, high
   chunk_word \index
   .if CHUNK_WORD >= 0 && (CHUNK_WORD & 1)
