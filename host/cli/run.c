@@ -162,7 +162,7 @@ const cli_command cli_run_command = {
     .name = "run",
     .summary = "Run any OTBN program, with inputs and outputs by symbol",
     .usage = "APP.elf [--set SYMBOL=HEX|@FILE]... [--get SYMBOL[:BYTES]]... [OPTION]...",
-    .example = "add.elf --set a=02000000 --set b=@b.bin --get sum:4 --target model",
+    .example = "add.elf --set a=02000000 --set b=03000000 --get sum",
     .options =
         (const cli_option[]){
             {.name = "set",

@@ -98,7 +98,7 @@ static void report_verdict(cli_call *call, ok_status status, const ok_verificati
   if (valid) {
     puts("The ML-DSA-87 signature is valid.");
   } else if (invalid) {
-    printf("The ML-DSA-87 signature is invalid: %s.\n", call->error.message);
+    printf("The ML-DSA-87 signature is invalid.\nReason: %s.\n", call->error.message);
     call->error.message[0] = '\0';
   }
   if ((valid || invalid) && result->run.finished) {

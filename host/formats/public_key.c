@@ -66,6 +66,9 @@ static ok_status take_bare_key(const ok_decoded *value, uint8_t pk[OK_MLDSA_PK_B
     memcpy(pk, value->bytes.data, size);
     return OK_SUCCESS;
   }
+  if (size == 0) {
+    return OK_FAIL(error, OK_BAD_INPUT, "the file is empty");
+  }
   if (is_private_key(&value->bytes)) {
     return OK_FAIL(error, OK_BAD_INPUT, "this looks like a private key; give the public key");
   }

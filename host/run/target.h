@@ -35,8 +35,8 @@ typedef struct {
   size_t input_count;
   const ok_region *outputs;
   size_t output_count;
-  // How many of the last outputs this job leaves unwritten. With a kept app they hold an earlier
-  // job's values, and are not compared.
+  // How many of the last outputs this job may leave unwritten. With a kept app they can hold an
+  // earlier job's values, and are not compared.
   size_t unwritten_outputs;
 } ok_job;
 

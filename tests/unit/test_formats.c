@@ -168,7 +168,7 @@ static void keys_are_read_in_every_form(void **state) {
   assert_key_refused(temp_file("key", pk, 1952), "ML-DSA-65");
   assert_key_refused(temp_file("key", pem, 1000), "no END line");
   assert_key_refused(temp_text("key", format_text("%s%s", pem, pem)), "second PEM block");
-  assert_key_refused(temp_text("key", ""), "0 bytes");
+  assert_key_refused(temp_text("key", ""), "is empty");
   assert_key_refused(EXAMPLE_SIGNATURE, "size of a signature");
   assert_key_refused(temp_path("absent"), "No such file");
 }
