@@ -146,8 +146,13 @@ int main(int argc, char **argv) {
     std::fprintf(stderr, "otbnkit-sim: cannot read %s: %s\n", argv[1], std::strerror(errno));
     return 2;
   }
-  // Ctrl-C reaches the whole process group. What it means is for the parent to decide.
+  // Ctrl-C reaches the whole process group, and what it means is for the parent to decide. Other
+  // signals must work even if the parent has blocked them.
   std::signal(SIGINT, SIG_IGN);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+
   Vsoc soc;
   run(soc);
   soc.final();

@@ -20,6 +20,7 @@ static struct {
 static uint32_t exec_start;
 static bool app_loaded;
 static uint32_t app_hash[LINK_HASH_WORDS];
+static uint32_t app_checksum; // so that a host's stale hash cannot run the wrong app
 
 const uint32_t *job_loaded_app(void) {
   return app_loaded ? app_hash : NULL;
@@ -158,6 +159,7 @@ link_status job_start(const void *body, size_t size, const crc32_table *table, j
     return status;
   }
   bool cached = app_loaded && (current.job.flags & LINK_JOB_FORCE_LOAD) == 0 &&
+                app_checksum == current.job.app_checksum &&
                 same_words(app_hash, current.job.app_hash, sizeof app_hash);
   if (!cached && (current.job.flags & LINK_JOB_APP_STAGED) == 0) {
     return LINK_NO_APP;
@@ -202,6 +204,7 @@ size_t job_poll(job_answer *answer) {
 
   app_loaded = result->err_bits == 0;
   copy_words(app_hash, current.job.app_hash, sizeof app_hash);
+  app_checksum = current.job.app_checksum;
   soc_write(SOC_ERROR_LED, result->err_bits != 0);
   return sizeof *result + total_bytes(outputs());
 }

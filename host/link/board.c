@@ -20,9 +20,9 @@ struct ok_board {
   // False after a failure of the link, which leaves the board's state unknown.
   bool greeted;
 
-  // The app in the board's staging area, which a forced load need not send again.
-  bool app_staged;
-  uint8_t staged_hash[OK_BOARD_HASH_BYTES];
+  // A copy of the app in the board's staging area, which a later load need not send again.
+  uint32_t staged[OK_PLAN_APP_WORDS];
+  size_t staged_words;
 };
 
 static const char *refusal_text(link_status status) {
@@ -42,17 +42,17 @@ static const char *refusal_text(link_status status) {
   }
 }
 
-// A request that must be granted, with an answer of at least `least` bytes.
-static ok_status ask(ok_board *board, link_command command, const void *body, size_t size,
-                     size_t least, ok_answer *answer, ok_error *error) {
+static ok_status request(ok_board *board, link_command command, const void *body, size_t size,
+                         ok_answer *answer, ok_error *error) {
+  ok_status status = ok_session_request(&board->session, command, body, size, answer, error);
+  board->greeted = board->greeted && status == OK_SUCCESS;
+  return status;
+}
+
+// Fails unless the request was granted, with an answer of at least `least` bytes.
+static ok_status check_granted(const ok_board *board, link_command command, const ok_answer *answer,
+                               size_t least, ok_error *error) {
   const char *name = board->session.transport.name;
-  board->greeted = false;
-  OK_TRY(ok_session_request(&board->session, command, body, size, answer, error));
-  if (answer->status == LINK_BAD_ADDRESS && (command == LINK_PEEK || command == LINK_POKE)) {
-    board->greeted = true;
-    return OK_FAIL(error, OK_BAD_INPUT, "the monitor does not allow that %s at 0x%08x",
-                   command == LINK_PEEK ? "read" : "write", *(const uint32_t *)body);
-  }
   if (answer->status != LINK_OK) {
     return OK_FAIL(error, OK_LINK, "%s refused command %d with status %d: %s", name, command,
                    answer->status, refusal_text(answer->status));
@@ -61,8 +61,18 @@ static ok_status ask(ok_board *board, link_command command, const void *body, si
     return OK_FAIL(error, OK_LINK, "%s answered command %d with %zu bytes, and %zu are needed",
                    name, command, answer->size, least);
   }
-  board->greeted = true;
   return OK_SUCCESS;
+}
+
+// For the commands whose body starts with an address.
+static ok_status transfer(ok_board *board, link_command command, const uint32_t *body, size_t size,
+                          size_t least, ok_answer *answer, ok_error *error) {
+  OK_TRY(request(board, command, body, size, answer, error));
+  if (answer->status == LINK_BAD_ADDRESS && command != LINK_STAGE) {
+    return OK_FAIL(error, OK_BAD_INPUT, "the monitor does not allow that %s at 0x%08x",
+                   command == LINK_PEEK ? "read" : "write", body[0]);
+  }
+  return check_granted(board, command, answer, least, error);
 }
 
 static ok_status greet_if_needed(ok_board *board, ok_error *error) {
@@ -71,8 +81,10 @@ static ok_status greet_if_needed(ok_board *board, ok_error *error) {
   }
   link_hello hello;
   ok_answer answer;
-  board->app_staged = false;
-  OK_TRY(ask(board, LINK_HELLO, NULL, 0, sizeof hello, &answer, error));
+  board->staged_words = 0;
+  OK_TRY(request(board, LINK_HELLO, NULL, 0, &answer, error));
+  OK_TRY(check_granted(board, LINK_HELLO, &answer, sizeof hello, error));
+  board->greeted = true;
   memcpy(&hello, answer.body, sizeof hello);
   board->info = (ok_board_info){
       .protocol_version = LINK_VERSION,
@@ -144,7 +156,7 @@ static ok_status send_words(ok_board *board, link_command command, uint32_t addr
     body[0] = address + 4 * (uint32_t)done;
     memcpy(body + 1, words + done, 4 * piece);
     ok_answer answer;
-    OK_TRY(ask(board, command, body, 4 + 4 * piece, 0, &answer, error));
+    OK_TRY(transfer(board, command, body, 4 + 4 * piece, 0, &answer, error));
   }
   return OK_SUCCESS;
 }
@@ -156,7 +168,7 @@ ok_status ok_board_peek(ok_board *board, uint32_t address, uint32_t *words, size
     size_t piece = next_piece(done, count);
     const uint32_t body[] = {address + 4 * (uint32_t)done, (uint32_t)piece};
     ok_answer answer;
-    OK_TRY(ask(board, LINK_PEEK, body, sizeof body, 4 * piece, &answer, error));
+    OK_TRY(transfer(board, LINK_PEEK, body, sizeof body, 4 * piece, &answer, error));
     memcpy(words + done, answer.body, 4 * piece);
   }
   return OK_SUCCESS;
@@ -166,23 +178,36 @@ ok_status ok_board_poke(ok_board *board, uint32_t address, const uint32_t *words
                         ok_error *error) {
   OK_TRY(greet_if_needed(board, error));
   board->info.app_loaded = false;
-  board->app_staged = false;
+  board->staged_words = 0;
   return send_words(board, LINK_POKE, address, words, count, error);
 }
 
-// Sends what the board lacks for the planned job, and sets the job's flags to match.
-static ok_status stage(ok_board *board, const ok_board_job *job, ok_error *error) {
-  ok_plan *plan = &board->plan;
-  if (job->force_load || !board->info.app_loaded ||
-      memcmp(board->info.app_hash, job->app_hash, OK_BOARD_HASH_BYTES) != 0) {
-    if (!board->app_staged || memcmp(board->staged_hash, job->app_hash, OK_BOARD_HASH_BYTES) != 0) {
-      OK_TRY(send_words(board, LINK_STAGE, LINK_STAGE_APP, plan->app, plan->app_words, error));
-      board->app_staged = true;
-      memcpy(board->staged_hash, job->app_hash, OK_BOARD_HASH_BYTES);
-    }
-    plan->request.job.flags = LINK_JOB_APP_STAGED | LINK_JOB_FORCE_LOAD;
+static ok_status stage_app(ok_board *board, ok_error *error) {
+  const ok_plan *plan = &board->plan;
+  if (board->staged_words < plan->app_words ||
+      memcmp(board->staged, plan->app, 4 * plan->app_words) != 0) {
+    board->staged_words = 0;
+    OK_TRY(send_words(board, LINK_STAGE, LINK_STAGE_APP, plan->app, plan->app_words, error));
+    memcpy(board->staged, plan->app, 4 * plan->app_words);
+    board->staged_words = plan->app_words;
   }
-  return send_words(board, LINK_STAGE, LINK_STAGE_INPUTS, plan->inputs, plan->input_words, error);
+  return OK_SUCCESS;
+}
+
+// Sends the planned job, and the app too unless the board turns out to have it.
+static ok_status send_job(ok_board *board, bool may_be_loaded, ok_answer *answer, ok_error *error) {
+  ok_plan *plan = &board->plan;
+  OK_TRY(send_words(board, LINK_STAGE, LINK_STAGE_INPUTS, plan->inputs, plan->input_words, error));
+  board->info.app_loaded = false;
+  if (may_be_loaded) {
+    OK_TRY(request(board, LINK_RUN, &plan->request, plan->request_size, answer, error));
+    if (answer->status != LINK_NO_APP) {
+      return OK_SUCCESS;
+    }
+  }
+  OK_TRY(stage_app(board, error));
+  plan->request.job.flags = LINK_JOB_APP_STAGED | LINK_JOB_FORCE_LOAD;
+  return request(board, LINK_RUN, &plan->request, plan->request_size, answer, error);
 }
 
 static ok_status check_outcome(ok_board *board, link_outcome outcome, ok_error *error) {
@@ -195,7 +220,7 @@ static ok_status check_outcome(ok_board *board, link_outcome outcome, ok_error *
                    board->plan.request.job.cycle_limit);
   case LINK_APP_CORRUPT:
   case LINK_INPUTS_CORRUPT:
-    board->app_staged = false;
+    board->staged_words = 0;
     return OK_FAIL(error, OK_LINK, "LOAD_CHECKSUM on %s is wrong after writing the %s to OTBN",
                    name, outcome == LINK_APP_CORRUPT ? "app" : "inputs");
   case LINK_OTBN_STUCK:
@@ -226,15 +251,15 @@ static ok_status take_outputs(const ok_board *board, const ok_board_job *job,
 ok_status ok_board_run(ok_board *board, const ok_board_job *job, ok_board_result *result,
                        ok_error *error) {
   *result = (ok_board_result){0};
-  ok_plan *plan = &board->plan;
-  OK_TRY(ok_plan_job(plan, job, &board->session.crc_table, error));
+  OK_TRY(ok_plan_job(&board->plan, job, &board->session.crc_table, error));
   OK_TRY(greet_if_needed(board, error));
-  OK_TRY(stage(board, job, error));
 
+  bool may_be_loaded = !job->force_load && board->info.app_loaded &&
+                       memcmp(board->info.app_hash, job->app_hash, OK_BOARD_HASH_BYTES) == 0;
   link_result reported;
   ok_answer answer;
-  board->info.app_loaded = false;
-  OK_TRY(ask(board, LINK_RUN, &plan->request, plan->request_size, sizeof reported, &answer, error));
+  OK_TRY(send_job(board, may_be_loaded, &answer, error));
+  OK_TRY(check_granted(board, LINK_RUN, &answer, sizeof reported, error));
   memcpy(&reported, answer.body, sizeof reported);
   *result = (ok_board_result){
       .app_load = reported.app_load,

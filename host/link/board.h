@@ -1,6 +1,7 @@
 // A board that runs the monitor, physical or virtual. Every wait is bounded by the timeout given to
 // ok_board_open. A failure of the link or the board is OK_LINK; a malformed target or job is
-// OK_BAD_INPUT. A board is for one thread at a time.
+// OK_BAD_INPUT. After a failure of the link, the next call greets the board anew. A board is for
+// one thread at a time.
 #pragma once
 
 #include <stdbool.h>
@@ -59,8 +60,9 @@ typedef struct {
   const uint8_t *dmem;
   size_t dmem_size;
 
-  // Names the two images. If OTBN holds an app of this hash and force_load is false, there is no
-  // load, and DMEM starts as the last job left it. Force it for an app that changes its own data.
+  // Names the two images. If OTBN holds an app of this hash and of their checksum, and force_load
+  // is false, there is no load, and DMEM starts as the last job left it. Force it for an app that
+  // changes its own data.
   uint8_t app_hash[OK_BOARD_HASH_BYTES];
   bool force_load;
 

@@ -14,3 +14,10 @@ static inline int ok_ms_until(double deadline) {
   double seconds = deadline - ok_now();
   return seconds <= 0 ? 0 : (int)((seconds < 86400 ? seconds : 86400) * 1000) + 1;
 }
+
+// Also at most a day away.
+static inline struct timespec ok_timespec_of(double deadline) {
+  double moment = ok_now() + ok_ms_until(deadline) / 1e3;
+  time_t seconds = (time_t)moment;
+  return (struct timespec){seconds, (long)((moment - (double)seconds) * 1e9)};
+}

@@ -5,6 +5,10 @@
 #include "link/board.h"
 #include "protocol.h"
 
+enum {
+  OK_PLAN_APP_WORDS = (LINK_STAGE_INPUTS - LINK_STAGE_APP) / 4,
+};
+
 typedef struct {
   struct {
     link_job job; // without flags, which depend on what the board already has
@@ -12,7 +16,7 @@ typedef struct {
   } request;
   size_t request_size;
 
-  uint32_t app[(LINK_STAGE_INPUTS - LINK_STAGE_APP) / 4];
+  uint32_t app[OK_PLAN_APP_WORDS];
   size_t app_words;
   uint32_t inputs[(LINK_STAGE_BYTES - LINK_STAGE_INPUTS) / 4];
   size_t input_words;

@@ -5,6 +5,9 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,35 +41,53 @@ static ok_status parse_address(const char *address, endpoint *where, ok_error *e
   return OK_SUCCESS;
 }
 
-// getaddrinfo alone would wait for as long as the name servers like.
+// getaddrinfo waits for as long as the name servers like, so it runs in a thread that can be left
+// behind. (glibc's getaddrinfo_a hangs in a forked child.)
+typedef struct {
+  endpoint where;
+  struct addrinfo *found;
+  int cause;
+  atomic_bool half_released;
+} lookup;
+
+// If the thread is left behind, it and its starter each call this, and the later one frees the job.
+static void release(lookup *job) {
+  if (atomic_exchange(&job->half_released, true)) {
+    if (job->found != NULL) {
+      freeaddrinfo(job->found);
+    }
+    free(job);
+  }
+}
+
+static void *run_lookup(void *argument) {
+  lookup *job = argument;
+  const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+  job->cause = getaddrinfo(job->where.host, job->where.port, &hints, &job->found);
+  release(job);
+  return NULL;
+}
+
 static ok_status look_up(const endpoint *where, double deadline, struct addrinfo **found,
                          ok_error *error) {
-  static const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-  struct {
-    struct gaicb request;
-    endpoint where;
-  } *lookup = calloc(1, sizeof *lookup);
-  if (lookup == NULL) {
-    return OK_FAIL(error, OK_LINK, "out of memory");
+  lookup *job = calloc(1, sizeof *job);
+  pthread_t thread;
+  if (job != NULL) {
+    job->where = *where;
   }
-  lookup->where = *where;
-  struct gaicb *request = &lookup->request;
-  request->ar_name = lookup->where.host;
-  request->ar_service = lookup->where.port;
-  request->ar_request = &hints;
-
-  int cause = getaddrinfo_a(GAI_NOWAIT, &request, 1, NULL);
-  if (cause == 0) {
-    while ((cause = gai_error(request)) == EAI_INPROGRESS && ok_now() < deadline) {
-      gai_suspend((const struct gaicb *const *)&request, 1, &(struct timespec){0, 10000000});
-    }
+  if (job == NULL || pthread_create(&thread, NULL, run_lookup, job) != 0) {
+    free(job);
+    return OK_FAIL(error, OK_LINK, "cannot start a thread to look up the host %s", where->host);
   }
-  if (cause == EAI_INPROGRESS) {
-    // The resolver's thread cannot be stopped and will still write to `lookup`, so it keeps that.
+  struct timespec limit = ok_timespec_of(deadline);
+  if (pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &limit) != 0) {
+    pthread_detach(thread);
+    release(job);
     return OK_FAIL(error, OK_LINK, "looking up the host %s timed out", where->host);
   }
-  *found = request->ar_result;
-  free(lookup);
+  int cause = job->cause;
+  *found = job->found;
+  free(job);
   if (cause != 0) {
     return OK_FAIL(error, OK_LINK, "cannot find the host %s: %s", where->host, gai_strerror(cause));
   }

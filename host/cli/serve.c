@@ -1,0 +1,84 @@
+// otbnkit serve: offers the virtual board on a loopback port or a pty.
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "link/server.h"
+#include "util/number.h"
+
+static ok_status open_server(cli_call *call, ok_server *server) {
+  const char *port_text = cli_value(call, "port");
+  if (cli_value(call, "pty") != NULL) {
+    return port_text == NULL
+               ? ok_server_open_pty(server, &call->error)
+               : OK_FAIL(&call->error, OK_BAD_INPUT, "give --pty or --port, not both");
+  }
+  uint64_t port = 0;
+  if (port_text != NULL && !ok_parse_unsigned(port_text, UINT16_MAX, &port)) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "--port takes a number from 0 to 65535, not '%s'",
+                   port_text);
+  }
+  return ok_server_open_loopback(server, (uint16_t)port, &call->error);
+}
+
+// A script needs the target while the server runs, so the JSON object goes out now, on one line,
+// and not at the end.
+static ok_status announce(cli_call *call, const char *target) {
+  if (call->json) {
+    json_object_set_new(call->report, "target", json_string(target));
+    json_dumpf(call->report, stdout, 0);
+    putchar('\n');
+    call->json = false;
+  } else {
+    puts(target);
+  }
+  if (fflush(stdout) != 0) {
+    return OK_BAD_INPUT; // main.c says why
+  }
+  fprintf(stderr, "Serving the virtual board: use --target %s. Ctrl-C stops it.\n", target);
+  return OK_SUCCESS;
+}
+
+static ok_status serve_until(cli_call *call, int stop_fd) {
+  ok_server server;
+  OK_TRY(open_server(call, &server));
+  ok_status status = announce(call, server.target);
+  if (status == OK_SUCCESS) {
+    status = ok_server_run(&server, stop_fd, &call->error);
+  }
+  ok_server_close(&server);
+  return status;
+}
+
+static ok_status run_serve(cli_call *call) {
+  sigset_t stopping;
+  sigemptyset(&stopping);
+  sigaddset(&stopping, SIGINT);
+  sigaddset(&stopping, SIGTERM);
+  sigprocmask(SIG_BLOCK, &stopping, NULL);
+  int stop_fd = signalfd(-1, &stopping, SFD_CLOEXEC);
+  if (stop_fd < 0) {
+    return OK_FAIL(&call->error, OK_LINK, "cannot watch for signals: %s", strerror(errno));
+  }
+  ok_status status = serve_until(call, stop_fd);
+  close(stop_fd);
+  return status;
+}
+
+const cli_command cli_serve_command = {
+    .name = "serve",
+    .summary = "Offer the virtual board on a loopback port or a pty, and print its target",
+    .usage = "[--port PORT | --pty]",
+    .example = "--port 7000",
+    .options =
+        (const cli_option[]){
+            {.name = "port", .value = "PORT", .help = "on 127.0.0.1; the default, 0, picks one"},
+            {.name = "pty", .help = "a pseudo-terminal, used like a board's serial port"},
+            {0},
+        },
+    .run = run_serve,
+};

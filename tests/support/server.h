@@ -1,0 +1,19 @@
+// The far ends of links: `otbnkit serve`, and a loopback port for a test to answer by itself.
+#pragma once
+
+#include "support/test.h"
+#include "util/process.h"
+
+typedef struct {
+  ok_process process;
+  const char *line; // the first that it printed, without the newline: the target, unless --json
+} test_server;
+
+// Starts `otbnkit serve` with up to two arguments, which may be NULL.
+test_server start_server(const char *first, const char *second);
+
+// Fails the test unless the signal ends the server with status 0.
+void stop_server(test_server *server, int signal_number);
+
+// Returns a listening socket on a free port, and the target that reaches it.
+int listen_on_loopback(const char **target);
