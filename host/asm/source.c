@@ -112,6 +112,12 @@ static bool is_word(const char *start, const char *end, const char *word) {
   return (size_t)(end - start) == strlen(word) && strncasecmp(start, word, strlen(word)) == 0;
 }
 
+// GNU as 2.40 loses track of which file a macro or .rept is from unless it is told. It takes the
+// number for that of the next line.
+static void mark_place(const copier *copy) {
+  fprintf(copy->out, ".linefile %u \"%s\"", copy->line + 1, copy->name);
+}
+
 static ok_status copy_statement(const copier *copy, char *statement) {
   char *head = skip_blanks(statement);
   char *end = skip_name(head);
@@ -135,8 +141,8 @@ static ok_status copy_statement(const copier *copy, char *statement) {
   }
 
   if (is_word(head, end, ".macro")) {
-    // GNU as 2.40 would give a macro's lines the name of the file that uses it.
-    fprintf(copy->out, "; .linefile %u \"%s\"", copy->line + 1, copy->name);
+    fputc(';', copy->out);
+    mark_place(copy);
   } else if (is_word(head, end, ".altmacro") || is_word(head, end, ".noaltmacro")) {
     fprintf(copy->out, "; " OK_ASM_ALTMACRO " = %d", is_word(head, end, ".altmacro"));
   }
@@ -207,6 +213,8 @@ static void copy_newlines(copier *copy, const char *start, const char *end) {
 // `statement` is scratch space as long as `source`. A statement that a comment spreads over several
 // lines stays on the line where it begins.
 static ok_status copy_statements(copier *copy, const char *source, char *statement) {
+  mark_place(copy);
+  fputc(';', copy->out);
   for (const char *text = source;; text++) {
     const char *start = text;
     const char *first_token = NULL;

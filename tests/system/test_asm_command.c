@@ -1,0 +1,112 @@
+// otbnkit asm as a user meets it: files, options and exit statuses.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "formats/app.h"
+#include "support/command.h"
+
+static void assert_file_holds(const char *path, const char *text) {
+  ok_buffer contents = read_file(path);
+  assert_string_equal((const char *)contents.data, text);
+  ok_buffer_free(&contents);
+}
+
+static void files_are_linked_and_includes_are_found(void **state) {
+  (void)state;
+  assert_int_equal(mkdir(temp_path("my include"), 0700), 0);
+  temp_text("my include/far.s", "\xef\xbb\xbf.include \"near.s\"\r\n");
+  temp_text("my include/near.s", ".macro clear n\n bn.xor w\\n, w\\n, w\\n\n.endm");
+  temp_file("table.bin", "\0\r\n#", 4);
+  const char *library = temp_text("lib \"$(x)\".s", ".include \"far.s\"\n.globl f\nf: clear 1\n"
+                                                    "local: ret\n.data\n.incbin \"table.bin\"");
+  const char *start = temp_text("main.s", ".section .text.start\nlocal: jal x1, f\necall\n"
+                                          ".print \"note\"\n.if 0\n.include \"absent.s\"\n.endif");
+  const char *output = temp_path("linked.elf");
+  const command_result *result =
+      run_otbnkit("asm", library, start, "-I", temp_path("my include"), "-o", output, "--json");
+  assert_status(result, 0);
+  assert_string_equal(result->err, "note\n");
+  assert_int_equal(result_integer(result, "imem_bytes"), 16);
+  assert_int_equal(result_integer(result, "dmem_bytes"), 4);
+
+  ok_app app;
+  ok_error error;
+  assert_ok(ok_app_load(&app, output, &error), error);
+  assert_int_equal(ok_load_le32(app.imem), 0x008000ef);
+  assert_int_equal(ok_load_le32(app.imem + 8), 0x0010e0fb);
+  assert_memory_equal(app.dmem, "\0\r\n#", 4);
+  ok_app_free(&app);
+}
+
+static void a_mistake_in_an_included_macro_names_both_files(void **state) {
+  (void)state;
+  const char *macros = temp_text("macros.s", "\n.macro m n\n\n bn.addi w1, w1, \\n\n.endm\n");
+  const char *user = temp_text("user.s", ".include \"macros.s\"\nm 1024\n");
+  const command_result *result = run_otbnkit("asm", user, "-o", temp_path("never.elf"));
+  assert_status(result, 2);
+  assert_string_equal(result->err, format_text("otbnkit: %s:4: bn.addi: the immediate must be from "
+                                               "0 to 1023, not 1024 (expanded from %s:2)\n",
+                                               macros, user));
+  assert_int_not_equal(access(temp_path("never.elf"), F_OK), 0);
+}
+
+static void the_output_depends_on_the_contents_alone(void **state) {
+  (void)state;
+  const char *text = "a: la x2, b\nbeq x0, x0, a\n.data\nb: .word 1";
+  assert_status(run_otbnkit("asm", temp_text("one.s", text), "-o", temp_path("one.elf")), 0);
+  assert_status(run_otbnkit("asm", temp_text("other.s", text), "-o", temp_path("other.elf")), 0);
+  assert_status(run_program(NULL, (const char *[]){"cmp", temp_path("one.elf"),
+                                                   temp_path("other.elf"), NULL}),
+                0);
+}
+
+static void a_failure_destroys_nothing_and_leaves_nothing(void **state) {
+  (void)state;
+  const char *scratch = temp_path("scratch");
+  assert_int_equal(mkdir(scratch, 0700), 0);
+  const char *earlier = temp_text("earlier.elf", "earlier");
+  const char *sources[] = {temp_text("typo.s", "nopp"), temp_text("unlinked.s", "jal x1, f"),
+                           temp_file("utf16.s", "\xff\xfen\0o\0p\0", 8), temp_path("absent.s"),
+                           scratch};
+  for (size_t i = 0; i < OK_COUNT(sources); i++) {
+    const command_result *result =
+        run_program(NULL, (const char *[]){"env", format_text("TMPDIR=%s", scratch), OTBNKIT_PATH,
+                                           "asm", sources[i], "-o", earlier, NULL});
+    assert_status(result, 2);
+    assert_contains(result->err, sources[i]);
+    assert_file_holds(earlier, "earlier");
+  }
+  assert_int_equal(rmdir(scratch), 0);
+}
+
+static void the_output_may_not_be_a_source(void **state) {
+  (void)state;
+  const char *included = temp_text("kept.s", "nop");
+  const char *source = temp_text("keeper.s", ".include \"kept.s\"");
+  const command_result *result = run_otbnkit("asm", source, "-o", included);
+  assert_status(result, 2);
+  assert_contains(result->err, "would replace the source");
+  assert_status(run_otbnkit("asm", included, "-o", included), 2);
+  assert_file_holds(included, "nop");
+}
+
+static void missing_binutils_are_named(void **state) {
+  (void)state;
+  const command_result *result = run_program(
+      NULL, (const char *[]){"env", format_text("PATH=%s", temp_path("nothing")), OTBNKIT_PATH,
+                             "asm", temp_text("ok.s", "nop"), "-o", temp_path("ok.elf"), NULL});
+  assert_status(result, 3);
+  assert_contains(result->err, "binutils-riscv64-unknown-elf");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(files_are_linked_and_includes_are_found),
+      cmocka_unit_test(a_mistake_in_an_included_macro_names_both_files),
+      cmocka_unit_test(the_output_depends_on_the_contents_alone),
+      cmocka_unit_test(a_failure_destroys_nothing_and_leaves_nothing),
+      cmocka_unit_test(the_output_may_not_be_a_source),
+      cmocka_unit_test(missing_binutils_are_named),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

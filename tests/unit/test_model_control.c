@@ -1,0 +1,243 @@
+// The model's base instructions, stacks, timing, faults and randomness, against docs/otbn.md.
+#include "support/snippet.h"
+
+#define FILL_CALL_STACK ".rept 8; addi x1, x0, 0; .endr; "
+#define FILL_LOOP_STACK ".rept 8; loopi 1, 100; .endr; "
+#define TO_LAST_WORD "jal x0, last; .org 16380; last: "
+
+static void results_in_x2(void **state) {
+  (void)state;
+  static const struct {
+    const char *text;
+    uint32_t x2;
+  } cases[] = {
+      {"li x3, 0x7fffffff; add x2, x3, x3; addi x2, x2, 3", 1},
+      {"li x3, 1; sub x2, x0, x3", 0xffffffff},
+      {"lui x2, 0xfffff; ori x2, x2, 0x7f0; andi x2, x2, -0x101; xori x2, x2, -1", 0x90f},
+      {"li x3, 12; li x4, 10; and x2, x3, x4; or x3, x3, x4; xor x2, x2, x3", 6},
+      {"li x3, 0x80000001; li x4, 33; sll x2, x3, x4", 2},
+      {"li x3, 0x80000000; li x4, 63; srl x2, x3, x4", 1},
+      {"li x3, 0x80000000; li x4, 36; sra x2, x3, x4", 0xf8000000},
+      {"li x2, 3; slli x2, x2, 31; srai x2, x2, 3; srli x2, x2, 1", 0x78000000},
+      {"addi x0, x0, 5; addi x2, x0, 0", 0},
+      {"li x3, 0x8004; sw x3, -8(x3); lw x2, -8(x3)", 0x8004},
+      {"li x3, 0x7000; lw x2, 0(x3)", 0},
+      {"li x2, 1; beq x2, x0, 1f; bne x2, x0, 2f; 1: li x2, 9; 2:", 1},
+      {"li x2, 16; jalr x2, x2, -4; li x2, 0", 8},
+      {"li x1, 5; li x1, 7; sub x3, x1, x1; add x2, x3, x1", 5},
+      {FILL_CALL_STACK "addi x1, x1, 3; addi x2, x1, 0", 3},
+      {"li x1, 0; bn.lid x0, 0(x1++); addi x2, x1, 0", 32},
+      {"li x2, 31; bn.sid x2++, 0(x0)", 32},
+      {"li x2, 0; li x3, 3; loop x3, 3; loopi 5, 1; addi x2, x2, 1; addi x2, x2, 100", 315},
+      {"li x2, 0; loopi 3, 2; loopi 2, 1; addi x2, x2, 1", 2}, // the outer end is never seen
+      {"nop; loopi 4, 1; nop; csrrs x2, INSN_CNT, x0", 6},
+      {"li x3, -1; csrrw x0, FG1, x3; li x3, 2; csrrs x0, FG0, x3; csrrs x2, FLAGS, x0", 0xf2},
+      {"li x2, 0x1a5; csrrw x0, FLAGS, x2; csrrw x2, FG1, x2", 0xa},
+      {"li x3, 7; csrrw x0, MOD7, x3; bn.wsrr w0, MOD; bn.sid x0, 0(x0); lw x2, 28(x0)", 7},
+      {"li x3, -1; csrrw x0, URND_STATUS, x3; csrrs x2, URND_STATUS, x0", 0x80b10000},
+      {"li x3, -1; csrrw x0, URND_CTRL, x3; csrrs x2, URND_CTRL, x0", 0},
+      {"bn.wsrw KEY_S0_L, w0; bn.wsrr w0, ACC; bn.sid x0, 0(x0); lw x2, 0(x0)", 0},
+  };
+  for (size_t i = 0; i < OK_COUNT(cases); i++) {
+    ok_model *model = NULL;
+    ok_model_result result =
+        run_text(format_text("%s; sw x2, 64(x0); ecall", cases[i].text), &model);
+    if (result.err_bits != 0 || dmem_word(model, 64) != cases[i].x2) {
+      fail_test("%s: x2 is %x, errors %x", cases[i].text, dmem_word(model, 64), result.err_bits);
+    }
+  }
+}
+
+static void cycles_of_instructions(void **state) {
+  (void)state;
+  static const struct {
+    const char *text;
+    unsigned cycles;
+  } cases[] = {
+      {"", 0},
+      {"sw x0, 0(x0); bn.mov w0, w0; bn.addvm.8s w0, w0, w0; bn.mulqacc w0.0, w0.0, 0", 4},
+      {"beq x0, x0, . + 4; bne x0, x0, .; jal x1, . + 4; jalr x0, x1, 4", 8},
+      {"lw x2, 0(x0); bn.lid x0, 0(x0); bn.sid x0, 0(x0); bn.movr x0, x0", 8},
+      {"bn.mulv.8s w0, w0, w0; bn.mulvl.8s w0, w0, w0, 0", 8},
+      {"bn.mulvm.8s w0, w0, w0; bn.mulvml.8s w0, w0, w0, 0", 24},
+      {"loopi 10, 1; nop", 11},
+      {"bn.wsrr w0, RND; csrrs x0, RND, x0", 20},
+      {"csrrw x0, RND, x0; csrrs x0, RND_PREFETCH, x0; bn.wsrr w0, RND", 12},
+      {"csrrw x0, RND_PREFETCH, x0; csrrw x0, RND_PREFETCH, x0; bn.wsrr w0, RND", 10},
+      {"csrrw x0, RND_PREFETCH, x0; loopi 20, 1; nop; bn.wsrr w0, RND", 23},
+  };
+  for (size_t i = 0; i < OK_COUNT(cases); i++) {
+    ok_model *model = NULL;
+    ok_model_result result = run_text(format_text("%s; ecall", cases[i].text), &model);
+    if (result.err_bits != 0 || instruction_cycles(result) != cases[i].cycles + 1) {
+      fail_test("%s: %d cycles", cases[i].text, (int)instruction_cycles(result) - 1);
+    }
+  }
+}
+
+static void faults(void **state) {
+  (void)state;
+  enum {
+    DATA = OTBN_ERR_BAD_DATA_ADDR,
+    ADDRESS = OTBN_ERR_BAD_INSN_ADDR,
+    STACK = OTBN_ERR_CALL_STACK,
+    ILLEGAL = OTBN_ERR_ILLEGAL_INSN,
+    LOOP = OTBN_ERR_LOOP,
+  };
+  static const struct {
+    const char *text;
+    uint32_t err_bits;
+    uint32_t pc;
+    uint32_t instructions;
+    unsigned cycles;
+  } cases[] = {
+      {"nop", ILLEGAL, 4, 1, 2},
+      {"wfi", ILLEGAL, 0, 0, 1},
+      {"csrrs x2, MAI_CTRL, x1", ILLEGAL, 0, 0, 1},
+      {"bn.wsrw 17, w0", ILLEGAL, 0, 0, 1},
+      {"bn.lid x1++, 0(x1++)", ILLEGAL, 0, 0, 1},
+      {"li x2, 32; bn.movr x0, x2", ILLEGAL, 4, 1, 2},
+      {"li x2, 33; bn.sid x2, 0(x2)", ILLEGAL | DATA, 4, 1, 2},
+      {"li x2, 32; bn.lid x2, 0(x1)", ILLEGAL | STACK, 4, 1, 2},
+      {"lw x2, 2(x0)", DATA, 0, 0, 1},
+      {"sw x2, -4(x0)", DATA, 0, 0, 1},
+      {"li x2, 0x8000; bn.lid x0, 0(x2)", DATA, 4, 1, 2},
+      {"sw x1, 1(x0)", DATA | STACK, 0, 0, 1},
+      {"lw x2, 1(x1)", STACK, 0, 0, 1},
+      {"ret", STACK, 0, 0, 1},
+      {"beq x1, x1, . + 2", STACK, 0, 0, 1},
+      {"li x1, 0; addi x0, x1, 0; loop x1, 1", STACK, 8, 2, 3},
+      {FILL_CALL_STACK "lw x1, 0(x0)", STACK, 32, 8, 9},
+      {FILL_CALL_STACK "lw x1, 1(x0)", DATA, 32, 8, 9},
+      {FILL_CALL_STACK "jal x1, . + 2", STACK | ADDRESS, 32, 8, 9},
+      {"jalr x0, x0, 1", ADDRESS, 0, 0, 1},
+      {"jal x0, . + 16384", ADDRESS, 0, 0, 1},
+      {"bne x0, x0, . + 2; beq x0, x0, . - 8", ADDRESS, 4, 1, 3},
+      {TO_LAST_WORD "nop", ADDRESS, 16380, 1, 3},
+      {TO_LAST_WORD "bne x0, x0, .", ADDRESS, 16380, 1, 3},
+      {TO_LAST_WORD "lw x2, 1(x0)", DATA, 16380, 1, 3},
+      {TO_LAST_WORD "ecall", 0, 16380, 2, 3},
+      {"jal x0, 1f; .org 16376; 1: loopi 3, 1; nop", ADDRESS, 16380, 4, 6},
+      {"loop x0, 1", LOOP, 0, 0, 1},
+      {"loopi 0, 1", LOOP, 0, 0, 1},
+      {FILL_LOOP_STACK "loopi 1, 1", LOOP, 32, 8, 9},
+      {"loopi 1, 1; bne x0, x0, .", LOOP, 4, 1, 2},
+      {"loopi 2, 1; loopi 2, 1", LOOP, 4, 1, 2},
+      {"loopi 2, 1; jalr x0, x0, 2", LOOP | ADDRESS, 4, 1, 2},
+      {"loopi 2, 1; ecall", 0, 4, 2, 2},
+      {"bn.wsrr w0, KEY_S1_H", OTBN_ERR_KEY_INVALID, 0, 0, 1},
+  };
+  for (size_t i = 0; i < OK_COUNT(cases); i++) {
+    ok_model *model = NULL;
+    ok_model_result got = run_text(cases[i].text, &model);
+    if (got.err_bits != cases[i].err_bits || got.pc != cases[i].pc ||
+        got.instructions != cases[i].instructions || instruction_cycles(got) != cases[i].cycles) {
+      fail_test("%s: errors %x at %u after %u instructions and %d cycles", cases[i].text,
+                got.err_bits, got.pc, got.instructions, (int)instruction_cycles(got));
+    }
+  }
+}
+
+static void a_faulting_store_stores_nothing(void **state) {
+  (void)state;
+  ok_model *model = NULL;
+  assert_int_equal(run_text("li x2, 1; " TO_LAST_WORD "sw x2, 0(x0)", &model).err_bits,
+                   OTBN_ERR_BAD_INSN_ADDR);
+  assert_int_equal(dmem_word(model, 0), 0);
+}
+
+// xoshiro128++ from {1, 2, 3, 4}: six outputs seed URND, and the next are RND's.
+static const uint32_t source[] = {641,        1573767,    3222811527, 3517856514, 836907274,
+                                  4247214768, 3867114732, 1355841295, 495546011,  621204420};
+
+static void rnd_follows_the_source_and_a_stuck_one_is_caught(void **state) {
+  (void)state;
+  ok_model *model = NULL;
+  assert_int_equal(run_text("bn.wsrr w0, RND; bn.sid x0, 0(x0); ecall", &model).err_bits, 0);
+  for (uint32_t i = 0; i < 4; i++) {
+    assert_int_equal(dmem_word(model, 4 * i), source[6 + i]);
+  }
+  ok_model_seed(model, (const uint32_t[4]){0});
+  ok_model_result result = ok_model_run(model, OK_MODEL_NO_LIMIT);
+  assert_int_equal(result.err_bits, OTBN_ERR_RND_REP_CHK_FAIL);
+  assert_int_equal(result.instructions, 0);
+  assert_int_equal(instruction_cycles(result), 10);
+}
+
+// A word of URND in cycle 8 + k, worked out a bit at a time.
+static uint32_t urnd_word(size_t k, size_t word) {
+  enum {
+    BITS = 256 * 32
+  };
+  static uint8_t a[BITS + 93];
+  static uint8_t b[BITS + 84];
+  for (size_t i = 0; i < 177; i++) {
+    *(i < 93 ? &a[i] : &b[i - 93]) = source[i / 32] >> i % 32 & 1;
+  }
+  uint32_t value = 0;
+  for (size_t t = 0; t < 256 * k + 32 * word + 32; t++) {
+    value = value >> 1 | (uint32_t)(a[t] ^ a[t + 27] ^ b[t] ^ b[t + 15]) << 31;
+    a[t + 93] = b[t] ^ b[t + 15] ^ (b[t + 1] & b[t + 2]) ^ a[t + 24];
+    b[t + 84] = a[t] ^ a[t + 27] ^ (a[t + 1] & a[t + 2]) ^ b[t + 6];
+  }
+  return value;
+}
+
+static void urnd_runs_every_cycle_and_ends_up_in_acc(void **state) {
+  (void)state;
+  ok_model *model = NULL;
+  run_text("bn.wsrr w0, URND; bn.sid x0, 0(x0); csrrs x2, URND, x0; sw x2, 96(x0)\n"
+           "bn.mulvm.8s w1, w1, w1; bn.wsrr w0, ACC; bn.sid x0, 32(x0)\n"
+           "bn.mulv.8s w1, w1, w1; bn.wsrr w0, ACC; bn.sid x0, 64(x0); ecall",
+           &model);
+  for (uint32_t i = 0; i < 8; i++) {
+    assert_int_equal(dmem_word(model, 4 * i), urnd_word(0, i));
+    assert_int_equal(dmem_word(model, 32 + 4 * i), urnd_word(16, i));
+    assert_int_equal(dmem_word(model, 64 + 4 * i), urnd_word(23, i));
+  }
+  assert_int_equal(dmem_word(model, 96), urnd_word(3, 0));
+}
+
+static void unwritten_registers_depend_on_the_seed(void **state) {
+  (void)state;
+  ok_model *model = NULL;
+  run_text("bn.sid x0, 0(x0); sw x2, 32(x0); ecall", &model);
+  uint32_t wide = dmem_word(model, 0);
+  uint32_t base = dmem_word(model, 32);
+  ok_model_seed(model, (const uint32_t[]){5, 6, 7, 8});
+  ok_model_run(model, OK_MODEL_NO_LIMIT);
+  assert_int_not_equal(dmem_word(model, 0), wide);
+  assert_int_not_equal(dmem_word(model, 32), base);
+}
+
+static void a_run_can_be_stepped_limited_and_repeated(void **state) {
+  (void)state;
+  ok_model *model = load_program("lw x2, 0(x0); loopi 100, 1; addi x2, x2, 1; sw x2, 0(x0); ecall");
+  ok_model_start(model);
+  ok_model_result result = ok_model_step(model);
+  assert_int_equal(result.pc, 4);
+  assert_int_equal(result.cycles, 7 + 2);
+  result = ok_model_resume(model, 50);
+  assert_false(result.finished);
+  assert_int_equal(result.cycles, 50);
+  result = ok_model_resume(model, OK_MODEL_NO_LIMIT);
+  assert_true(result.finished);
+  assert_int_equal(result.instructions, 104);
+  assert_int_equal(ok_model_step(model).cycles, 213 + 105);
+  assert_int_equal(ok_model_run(model, OK_MODEL_NO_LIMIT).cycles, 213 + 105);
+  assert_int_equal(dmem_word(model, 0), 200);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(results_in_x2),
+      cmocka_unit_test(cycles_of_instructions),
+      cmocka_unit_test(faults),
+      cmocka_unit_test(a_faulting_store_stores_nothing),
+      cmocka_unit_test(rnd_follows_the_source_and_a_stuck_one_is_caught),
+      cmocka_unit_test(urnd_runs_every_cycle_and_ends_up_in_acc),
+      cmocka_unit_test(unwritten_registers_depend_on_the_seed),
+      cmocka_unit_test(a_run_can_be_stepped_limited_and_repeated),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
