@@ -80,11 +80,18 @@ static void reword_as(const complaint *about, const char *message, ok_error *out
   const char *opcode = after(message, "unrecognized opcode `");
   const char *value = after(message, "value of ");
   value = value ? value : after(message, "value ");
+  const char *found = after(message, "found ");
+  const char *operands = after(message, "illegal operands `");
   if (opcode != NULL) {
     ok_error_set(out, "'%.*s' is neither an OTBN instruction nor a macro",
                  (int)strcspn(opcode, " '"), opcode);
   } else if (about->from_prelude && after(message, "non-constant expression in \".if\"")) {
     ok_error_set(out, "li: the value must be a constant defined above; for an address, use la");
+  } else if (about->from_prelude && found != NULL) {
+    ok_error_set(out, "an operand's expression cannot be read from %.3s on", found);
+  } else if (operands != NULL) {
+    ok_error_set(out, "the operands of '%.*s' are not valid", (int)strcspn(operands, "'"),
+                 operands);
   } else if (after(message, "invalid operands (*UND*")) {
     ok_error_set(out, "a constant is needed, but this file does not define one of these names");
   } else if (after(message, "invalid operands (")) {

@@ -184,6 +184,9 @@ static const char *take_statement(const char **text, char *statement, const char
       }
       statement[length++] = ' ';
       *text = end + 2;
+    } else if (strncmp(*text, "\xc2\xa0", 2) == 0) { // a no-break space, as pasted from a page
+      statement[length++] = ' ';
+      *text += 2;
     } else {
       size_t token = token_length(*text);
       if (token == 0) {

@@ -37,11 +37,13 @@ static ok_status check_header(Elf *elf, size_t file_bytes, ok_error *error) {
   if (header->e_type != ET_EXEC) {
     return REFUSE(error, "is not a linked program; an object file must be linked first");
   }
-  // libelf would pass over tables that the file does not hold in full.
-  if (header->e_phoff + (uint64_t)header->e_phnum * sizeof(Elf32_Phdr) > file_bytes) {
+  // libelf would pass over tables that the file does not hold in full, and hand out unaligned ones.
+  if (header->e_phoff % 4 != 0 ||
+      header->e_phoff + (uint64_t)header->e_phnum * sizeof(Elf32_Phdr) > file_bytes) {
     return damaged(error, "segment table");
   }
-  if (header->e_shoff + (uint64_t)header->e_shnum * sizeof(Elf32_Shdr) > file_bytes) {
+  if (header->e_shoff % 4 != 0 ||
+      header->e_shoff + (uint64_t)header->e_shnum * sizeof(Elf32_Shdr) > file_bytes) {
     return damaged(error, "section table");
   }
   return OK_SUCCESS;

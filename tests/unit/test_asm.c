@@ -125,7 +125,7 @@ static void spelling_does_not_matter(void **state) {
   const char *plain = "bn.addv.8s w1, w2, w3\nbn.sel w1, w2, w3, FG0.C\nlw x2, 0(x8)\n"
                       "addi x2, x2, 59\ncsrrw x0, 0x7c8, x2\n";
   assert_same_code("\xef\xbb\xbf# first\r\nBN.ADDV.8S W1,W2 , W3 // second\r\n"
-                   "\tBn.Sel w1, /* third\r\n ; */ w2, w3, c ; LW sp, (fp) # ; nop\r"
+                   "\tBn.Sel w1, /* third\r\n ; */ w2, w3, c ; LW\xc2\xa0sp, (fp) # ; nop\r"
                    "a: b : add X2, x2, ';'\r\n/* nop\n*/ csrrw zero, Flags, x2",
                    plain);
 }
@@ -173,6 +173,8 @@ static void mistakes_are_named_with_their_line(void **state) {
       {"csrrs x2, NO_SUCH, x0", ":1: a constant is needed, but this file does not define"},
       {"a: bn.lid x2, a(x0)", ":1: a constant is needed, and an address is not one"},
       {"bn.lid x2, %lo(a)(x0)", ":1: bn.lid cannot take %lo or %hi"},
+      {"addi x2, x2, 1 2", ":1: an operand's expression cannot be read from '2' on"},
+      {"jal x1, f g", ":1: the operands of 'jal x1,f g' are not valid"},
       {"li x2, 1 << 32", ":1: li: the value does not fit in 32 bits"},
       {"li x2, later\nlater:", ":1: li: the value must be a constant defined above"},
       {".macro m n\nslli x2, x2, \\n\n.endm\nm 1\nm 32", "program.s:2: slli: the shift must"},

@@ -123,34 +123,34 @@ static uint32_t status_after(uint32_t cfg, const char *text, unsigned cycles) {
 static void each_event_is_first_seen_in_its_cycle(void **state) {
   (void)state;
   static const struct {
-    uint32_t cfg;
     const char *text;
+    uint32_t cfg;
     uint32_t bit;
     unsigned cycles;
   } cases[] = {
-      {SHAKE128, "start", READY, 3},
-      {SHAKE128, "start; send 32", READY, 5},
-      {SHAKE128, "start; send 2", READY, 2},
-      {SHAKE128, "start; send 8", READY, 3},
-      {SHAKE128, "start; absorb 192", READY, 103},
-      {SHAKE128, "start; absorb 169", READY, 3},
-      {SHAKE128, "start; absorb 177", READY, 102},
-      {SHAKE128, "start; process", READY, 2},
-      {SHAKE128, "start; absorb 34; process", VALID, 121},
-      {SHAKE256, "start; absorb 64; process", VALID, 113},
-      {SHAKE128, "start; process; beats 21", VALID, 99},
-      {SHAKE128, "start; process; beats 20; pause 150; read", VALID, 1},
-      {SHAKE128, "start; process; beats 3; done", VALID, 4},
-      {SHAKE128, "start; process; beats 20; pause 4; done", VALID, 97},
-      {SHAKE128, "start; process; beats 21; pause 4; done", VALID, 95},
-      {CFG(SHA3, 256, 0), "start; process; beats 4; done", VALID, 3},
-      {SHAKE128, "start; process; beats 1; done; await 2; command 16", READY, 1},
+      {"start", SHAKE128, READY, 3},
+      {"start; send 32", SHAKE128, READY, 5},
+      {"start; send 2", SHAKE128, READY, 2},
+      {"start; send 8", SHAKE128, READY, 3},
+      {"start; absorb 192", SHAKE128, READY, 103},
+      {"start; absorb 169", SHAKE128, READY, 3},
+      {"start; absorb 177", SHAKE128, READY, 102},
+      {"start; process", SHAKE128, READY, 2},
+      {"start; absorb 34; process", SHAKE128, VALID, 121},
+      {"start; absorb 64; process", SHAKE256, VALID, 113},
+      {"start; process; beats 21", SHAKE128, VALID, 99},
+      {"start; process; beats 20; pause 150; read", SHAKE128, VALID, 1},
+      {"start; process; beats 3; done", SHAKE128, VALID, 4},
+      {"start; process; beats 20; pause 4; done", SHAKE128, VALID, 97},
+      {"start; process; beats 21; pause 4; done", SHAKE128, VALID, 95},
+      {"start; process; beats 4; done", CFG(SHA3, 256, 0), VALID, 3},
+      {"start; process; beats 1; done; await 2; command 16", SHAKE128, READY, 1},
       // START is in cycle 0 and PROCESS in 5. A header block ends at 3 + 20, and another 119 later.
-      {CFG(CSHAKE, 128, 0), "start; pause 3; command 4", READY, 23 + 99 + 1 - 5},
-      {CFG(KMAC, 128, 0), "start; pause 3; command 4", READY, 23 + 119 + 99 + 1 - 5},
+      {"start; pause 3; command 4", CFG(CSHAKE, 128, 0), READY, 23 + 99 + 1 - 5},
+      {"start; pause 3; command 4", CFG(KMAC, 128, 0), READY, 23 + 119 + 99 + 1 - 5},
       // right_encode(384) fills the block at 4, and a block of padding ends 99 + 16 later.
-      {CFG(KMAC, 256, 0), "start; absorb 133; process", VALID, 4 + 99 + 16 + 101},
-      {CFG(SHA3, 128, 0), "start; absorb 320; process", RSP_ERROR, 3},
+      {"start; absorb 133; process", CFG(KMAC, 256, 0), VALID, 4 + 99 + 16 + 101},
+      {"start; absorb 320; process", CFG(SHA3, 128, 0), RSP_ERROR, 3},
   };
   for (size_t i = 0; i < OK_COUNT(cases); i++) {
     unsigned cycles = cases[i].cycles;
@@ -164,31 +164,31 @@ static void each_event_is_first_seen_in_its_cycle(void **state) {
 static void misuse_sets_flags(void **state) {
   (void)state;
   static const struct {
-    uint32_t cfg;
     const char *text;
+    uint32_t cfg;
     uint32_t status;
   } cases[] = {
-      {SHAKE128, "command 0x20", READY},
-      {SHAKE128, "command 2", READY | CTRL_ERROR},
-      {SHAKE128, "start; await 1; command 6", READY | CTRL_ERROR},
-      {SHAKE128, "start; command 4", READY | CTRL_ERROR},
-      {SHAKE128, "start; send 16; send 1", READY | CTRL_ERROR},
-      {SHAKE128, "command 2; li x2, 8; csrrw x0, KMAC_STATUS, x2", READY},
-      {SHAKE128, "start; csrrw x0, KMAC_STRB, x0", READY | WRITE_ERROR},
-      {SHAKE128, "start; send 32; bn.wsrw KMAC_DATA_S1, w0", READY | WRITE_ERROR},
-      {SHAKE128, "start; process; pause 123; bn.wsrw KMAC_DATA_S0, w0",
+      {"command 0x20", SHAKE128, READY},
+      {"command 2", SHAKE128, READY | CTRL_ERROR},
+      {"start; await 1; command 6", SHAKE128, READY | CTRL_ERROR},
+      {"start; command 4", SHAKE128, READY | CTRL_ERROR},
+      {"start; send 16; send 1", SHAKE128, READY | CTRL_ERROR},
+      {"command 2; li x2, 8; csrrw x0, KMAC_STATUS, x2", SHAKE128, READY},
+      {"start; csrrw x0, KMAC_STRB, x0", SHAKE128, READY | WRITE_ERROR},
+      {"start; send 32; bn.wsrw KMAC_DATA_S1, w0", SHAKE128, READY | WRITE_ERROR},
+      {"start; process; pause 123; bn.wsrw KMAC_DATA_S0, w0", SHAKE128,
        READY | VALID | WRITE_ERROR},
-      {SHAKE128, "start; process; pause 124; bn.wsrw KMAC_DATA_S0, w0", READY | VALID},
-      {SHAKE128, "start; start; process; beats 1; done; await 2; command 16", READY},
-      {CFG(SHAKE, 128, 0), "start; process; beats 20", READY | VALID},
-      {CFG(SHAKE, 128, 0), "start; process; beats 21", READY},
-      {CFG(SHA3, 224, 0), "start; process; beats 4", READY},
-      {CFG(KMAC, 128, 0), "start; process; beats 6", READY},
-      {CFG(SHA3, 256, 1), "start; process", READY | VALID | RSP_ERROR},
-      {CFG(KMAC, 256, 1), "start; process", READY | VALID | RSP_ERROR},
-      {CFG(SHAKE, 512, 0), "start; process; beats 1", READY | RSP_ERROR},
-      {SHAKE128 | 0x0a, "start; process", READY | VALID | RSP_ERROR},
-      {SHAKE128 | 1 << 17, "start; process", READY | VALID | RSP_ERROR}, // a wrong inverse
+      {"start; process; pause 124; bn.wsrw KMAC_DATA_S0, w0", SHAKE128, READY | VALID},
+      {"start; start; process; beats 1; done; await 2; command 16", SHAKE128, READY},
+      {"start; process; beats 20", CFG(SHAKE, 128, 0), READY | VALID},
+      {"start; process; beats 21", CFG(SHAKE, 128, 0), READY},
+      {"start; process; beats 4", CFG(SHA3, 224, 0), READY},
+      {"start; process; beats 6", CFG(KMAC, 128, 0), READY},
+      {"start; process", CFG(SHA3, 256, 1), READY | VALID | RSP_ERROR},
+      {"start; process", CFG(KMAC, 256, 1), READY | VALID | RSP_ERROR},
+      {"start; process; beats 1", CFG(SHAKE, 512, 0), READY | RSP_ERROR},
+      {"start; process", SHAKE128 | 0x0a, READY | VALID | RSP_ERROR},
+      {"start; process", SHAKE128 | 1 << 17, READY | VALID | RSP_ERROR}, // a wrong inverse
   };
   for (size_t i = 0; i < OK_COUNT(cases); i++) {
     uint32_t status = status_after(cases[i].cfg, cases[i].text, 200);
