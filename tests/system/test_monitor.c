@@ -35,15 +35,19 @@ static void append_byte(void *span, uint8_t byte) {
   *((ok_span *)span)->end++ = byte;
 }
 
-static void send_frame(const void *message, size_t size) {
-  static uint8_t wire[FRAME_WIRE_BYTES(LINK_MAX_REQUEST_BYTES + 4)];
-  ok_span out = {wire, wire};
-  frame_encode(&session.crc_table, message, size, append_byte, &out);
-  // The socket's buffer is far larger than any frame.
-  assert_int_equal(write(session.transport.fd, wire, (size_t)(out.end - wire)), out.end - wire);
+// Frames wait here and go out in one write, so that the board gets them back to back.
+static uint8_t outbox[2 * FRAME_WIRE_BYTES(LINK_MAX_REQUEST_BYTES)];
+static ok_span queued = {outbox, outbox};
+
+static void queue_frame(const void *message, size_t size) {
+  frame_encode(&session.crc_table, message, size, append_byte, &queued);
 }
 
 static link_header receive_header(void) {
+  ssize_t size = queued.end - outbox;
+  assert_int_equal(write(session.transport.fd, outbox, (size_t)size), size);
+  queued.end = outbox;
+
   double deadline = ok_now() + SAMPLE_TIMEOUT_SECONDS;
   while (ok_now() < deadline) {
     uint8_t byte = 0;
@@ -67,13 +71,13 @@ static void drain(void) {
   }
   static link_header poll = {LINK_VERSION, LINK_POLL, 0, 0, UINT32_MAX};
   poll.session = session.id;
-  send_frame(&poll, sizeof poll);
+  queue_frame(&poll, sizeof poll);
   while (receive_header().sequence != poll.sequence) {
   }
 }
 
 static link_status status_of(link_header header) {
-  send_frame(&header, sizeof header);
+  queue_frame(&header, sizeof header);
   return receive_header().status;
 }
 
@@ -246,10 +250,10 @@ static void test_frames_from_outside_the_session(void **state) {
   // None of these is answered: an old request, an answer, half a header, and too long a frame.
   static link_header long_frame[LINK_MAX_REQUEST_BYTES / sizeof(link_header) + 1];
   long_frame[0] = (link_header){1, LINK_ECHO, 0, session.id, next};
-  send_frame(&(link_header){1, LINK_HELLO, 0, session.id, 1}, sizeof(link_header));
-  send_frame(&(link_header){1, LINK_ECHO | LINK_ANSWER, 0, session.id, next}, sizeof(link_header));
-  send_frame(long_frame, sizeof(link_header) - 4);
-  send_frame(long_frame, LINK_MAX_REQUEST_BYTES + 4);
+  queue_frame(&(link_header){1, LINK_HELLO, 0, session.id, 1}, sizeof(link_header));
+  queue_frame(&(link_header){1, LINK_ECHO | LINK_ANSWER, 0, session.id, next}, sizeof(link_header));
+  queue_frame(long_frame, sizeof(link_header) - 4);
+  queue_frame(long_frame, LINK_MAX_REQUEST_BYTES + 4);
   assert_int_equal(status_of((link_header){1, 0x7f, 0, session.id, next}), LINK_BAD_COMMAND);
 }
 
@@ -268,9 +272,9 @@ static void test_traffic_changes_no_count(void **state) {
     uint8_t body[sizeof plan.request];
   } run = {.header = {LINK_VERSION, LINK_RUN, 0, session.id, session.sequence + 1}};
   memcpy(run.body, &plan.request, sizeof run.body);
-  send_frame(&run, sizeof run.header + plan.request_size);
+  queue_frame(&run, sizeof run.header + plan.request_size);
   for (uint32_t tag = 0; tag < 64; tag++) {
-    send_frame(&(link_header){LINK_VERSION, LINK_POLL, 0, session.id, tag}, sizeof(link_header));
+    queue_frame(&(link_header){LINK_VERSION, LINK_POLL, 0, session.id, tag}, sizeof(link_header));
   }
   int polls_served = 0;
   while (receive_header().status == LINK_RUNNING) {
