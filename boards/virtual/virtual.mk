@@ -22,12 +22,14 @@ $(SIM_DIR)/Vsoc.mk: $(RTL) boards/virtual/virtual.mk
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@echo "  VERILATE soc"
 	@verilator --cc --exe --Mdir $(@D) --top-module soc $(SIM_VERILATOR_FLAGS) $(SIM_PARAMETERS) \
-	  -CFLAGS '$(SIM_DEFINES)' $(RTL) $(abspath $(SIM_HARNESS))
+	  -CFLAGS '$(SIM_DEFINES)' $(RTL) $(notdir $(SIM_HARNESS))
 
+# Verilator's makefile refuses a folder with a space in its path. It is given none but relative ones.
 $(SIM): $(SIM_DIR)/Vsoc.mk $(SIM_HARNESS)
 	@mkdir -p $(@D)
 	@echo "  CXX   $@"
-	@$(MAKE) -s -C $(SIM_DIR) -f Vsoc.mk OPT_FAST='$(SIM_OPTIMIZE)' OPT_GLOBAL=-O1 >/dev/null
+	@cp $(SIM_HARNESS) $(SIM_DIR)
+	@$(MAKE) -s -C $(SIM_DIR) -f Vsoc.mk CURDIR=. OPT_FAST='$(SIM_OPTIMIZE)' OPT_GLOBAL=-O1 >/dev/null
 	@install $(SIM_DIR)/Vsoc $@
 
 # Verilator's headers and those it generates count as the system's, which are not checked.
@@ -41,5 +43,13 @@ $(BUILD)/tidy/$(SIM_HARNESS).ok: $(SIM_HARNESS) $(SIM_DIR)/Vsoc.mk .clang-tidy
 SIM_LINT_FLAGS = -std=c++17 $(SIM_DEFINES) -isystem $(SIM_DIR) \
                  -isystem $(shell verilator --getenv VERILATOR_ROOT)/include
 
+# The virtual board's UART shares the harness's clock, so a bench covers what physical ones need.
+$(BUILD)/tests/rtl/soc_uart/bench: hw/soc/soc_fifo.sv hw/soc/soc_uart.sv tests/rtl/soc_uart_tb.sv
+	@mkdir -p $(@D)
+	@echo "  VERILATE $@"
+	@MAKEFLAGS= verilator --binary -Wall --top-module soc_uart_tb --Mdir $(@D) -o $(@F) \
+	  -MAKEFLAGS 'CURDIR=. OPT_FAST=-O0 OPT_GLOBAL=-O0' $^ >/dev/null
+
 PRODUCTS += $(SIM)
+TESTS += run-rtl-soc_uart
 LINTS += $(BUILD)/tidy/$(SIM_HARNESS).ok
