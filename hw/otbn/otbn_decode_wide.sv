@@ -26,13 +26,19 @@ module otbn_decode_wide
   // {A, B} >> amount
   function automatic shift_ctrl_t funnel(logic [7:0] amount);
     logic [31:0] kept = '1 << amount[7:3];
-    return '{enable: 1'b1, bytes_of_a: ~kept, bytes_of_b: kept, rotation: amount};
+    return '{enable: 1'b1, pack: 1'b0, bytes_of_a: ~kept, bytes_of_b: kept, rotation: amount};
   endfunction
 
   // The bytes of B that are not kept become zeros, or ones if B came inverted.
   function automatic shift_ctrl_t only_b(logic [31:0] kept, logic [7:0] rotation, logic inverted);
     logic [31:0] filled = inverted ? ~kept : '0;
-    return '{enable: 1'b1, bytes_of_a: filled, bytes_of_b: kept | filled, rotation: rotation};
+    return '{
+        enable: 1'b1,
+        pack: 1'b0,
+        bytes_of_a: filled,
+        bytes_of_b: kept | filled,
+        rotation: rotation
+    };
   endfunction
 
   // The optional shift of the second operand
@@ -148,8 +154,12 @@ module otbn_decode_wide
           end
           3'b110: begin  // pack, unpk
             legal_o = 1'b1;
-            if (variant) ctrl_o.alu.pack_shift = 4'b1 << insn_i[28:27];
-            else {ctrl_o.shift, ctrl_o.alu.unpack} = {funnel({insn_i[28:27], 6'b0}), 1'b1};
+            ctrl_o.shift = funnel({insn_i[28:27], 6'b0});
+            ctrl_o.alu.unpack = !variant;
+            if (variant) begin
+              {ctrl_o.shift.pack, ctrl_o.alu.bits_of_s} = '1;
+              ctrl_o.shift.bytes_of_b[7:0] = '0;
+            end
           end
           3'b111: begin  // shv: rotate the whole register, and drop what crossed into a lane
             operands_o.a = rs2;

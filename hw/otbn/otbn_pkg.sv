@@ -168,6 +168,7 @@ package otbn_pkg;
   // rotated right.
   typedef struct packed {
     logic        enable;
+    logic        pack;  // first squeeze A down and B up to 24 bits a lane
     logic [31:0] bytes_of_a;
     logic [31:0] bytes_of_b;
     logic [7:0]  rotation;
@@ -184,7 +185,6 @@ package otbn_pkg;
     logic       select;       // drop A if the flag is clear, and S if it is set
     logic [1:0] select_flag;
     logic       unpack;
-    logic [3:0] pack_shift;   // one-hot
   } alu_ctrl_t;
 
   typedef struct packed {

@@ -16,36 +16,53 @@ module otbn_shifter
     return {{8{bytes[3]}}, {8{bytes[2]}}, {8{bytes[1]}}, {8{bytes[0]}}};
   endfunction
 
+  function automatic wide_t merge();
+    wide_t a = a_i, b = b_i, merged;
+    if (ctrl_i.pack) begin
+      for (int i = 0; i < 8; i++) {a[24*i+:24], b[64+24*i+:24]} = {a_i[32*i+:24], b_i[32*i+:24]};
+    end
+    for (int i = 0; i < 8; i++) begin
+      word_t from_a = byte_mask(ctrl_i.bytes_of_a[4*i+:4]);
+      word_t from_b = byte_mask(ctrl_i.bytes_of_b[4*i+:4]);
+      merged[32*i+:32] = a[32*i+:32] & from_a | b[32*i+:32] & from_b | from_a & from_b;
+    end
+    return merged;
+  endfunction
+
   wide_t merged;
-  word_t from_a, from_b;
+
+  always_comb begin
+    merged = 'x;
+    if (ctrl_i.enable) merged = merge();
+  end
+
+  for (genvar i = 0; i < 5; i++) begin : gen_stage
+    wide_t rotated;
+
+    if (i == 0) begin : gen_first
+      otbn_rotate_stage #(128) u_stage (
+          .rotate_i(ctrl_i.rotation[7]),
+          .data_i  (merged),
+          .data_o  (rotated)
+      );
+    end else begin : gen_next
+      otbn_rotate_stage #(128 >> i) u_stage (
+          .rotate_i(ctrl_i.rotation[7-i]),
+          .data_i  (gen_stage[i-1].rotated),
+          .data_o  (rotated)
+      );
+    end
+  end
+
+  assign by_bytes_o = gen_stage[4].rotated;
+
   logic [262:0] extended;
 
   always_comb begin
-    {from_a, from_b} = 'x;
-    merged = 'x;
-    extended = 'x;
-    by_bytes_o = 'x;
-    by_bits_o = 'x;
-
-    if (ctrl_i.enable) begin
-      for (int i = 0; i < 8; i++) begin
-        from_a = byte_mask(ctrl_i.bytes_of_a[4*i+:4]);
-        from_b = byte_mask(ctrl_i.bytes_of_b[4*i+:4]);
-        merged[32*i+:32] = a_i[32*i+:32] & from_a | b_i[32*i+:32] & from_b | from_a & from_b;
-      end
-
-      if (ctrl_i.rotation[7]) merged = {merged[127:0], merged[255:128]};
-      if (ctrl_i.rotation[6]) merged = {merged[63:0], merged[255:64]};
-      if (ctrl_i.rotation[5]) merged = {merged[31:0], merged[255:32]};
-      if (ctrl_i.rotation[4]) merged = {merged[15:0], merged[255:16]};
-      if (ctrl_i.rotation[3]) merged = {merged[7:0], merged[255:8]};
-      by_bytes_o = merged;
-
-      extended = {a_i[{ctrl_i.rotation[7:3], 3'b000}+:7], merged};
-      if (ctrl_i.rotation[2]) extended = extended >> 4;
-      if (ctrl_i.rotation[1]) extended = extended >> 2;
-      if (ctrl_i.rotation[0]) extended = extended >> 1;
-      by_bits_o = extended[255:0];
-    end
+    extended = {a_i[{ctrl_i.rotation[7:3], 3'b000}+:7], by_bytes_o};
+    if (ctrl_i.rotation[2]) extended = extended >> 4;
+    if (ctrl_i.rotation[1]) extended = extended >> 2;
+    if (ctrl_i.rotation[0]) extended = extended >> 1;
+    by_bits_o = extended[255:0];
   end
 endmodule

@@ -45,22 +45,10 @@ module otbn_wide_alu
     return of_a ? a : '0;
   endfunction
 
-  logic [447:0] dense;
-
   always_comb begin
     for (int i = 0; i < 8; i++) begin
       other_o[32*i+:32] = logic_lane(a_i[32*i+:32], by_bytes[32*i+:32], lanes_of_a[i]) |
           by_bits[32*i+:32] & bits_of_s | (ctrl_i.unpack ? 32'(by_bytes[24*i+:24]) : '0);
     end
-
-    dense = 'x;
-    if (ctrl_i.pack_shift != 0) begin
-      dense = '0;
-      for (int i = 0; i < 8; i++) begin
-        dense[64+24*i+:24]  = b_i[32*i+:24];
-        dense[256+24*i+:24] = a_i[32*i+:24];
-      end
-    end
-    for (int i = 0; i < 4; i++) other_o |= ctrl_i.pack_shift[i] ? dense[64*i+:256] : '0;
   end
 endmodule
