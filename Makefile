@@ -25,10 +25,10 @@ LINTS :=
 
 include hw/hw.mk
 include host/host.mk
--include firmware/monitor/monitor.mk
--include firmware/otbn/apps.mk
--include boards/virtual/virtual.mk
--include fpga/fpga.mk
+include firmware/monitor/monitor.mk
+include firmware/otbn/apps.mk
+include boards/virtual/virtual.mk
+include fpga/fpga.mk
 include tests/tests.mk
 
 # Packages are installed before a second make starts, so that no parallel job runs without them.
@@ -38,10 +38,14 @@ define with_packages
 +@$(MAKE) $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=target $(2)
 endef
 
-.PHONY: all test lint format clean products tests lints lint-format lint-shell
+.PHONY: all demo test lint format clean products tests lints lint-format lint-shell
 
 all:
 	$(call with_packages,$(BUILD_PACKAGES),products)
+
+demo: all
+	$(OTBNKIT) verify --target sim --pub examples/mldsa87.pub.pem --sig examples/message.sig \
+	  --msg examples/message.txt
 
 test:
 	$(call with_packages,$(BUILD_PACKAGES) $(TEST_PACKAGES),tests)

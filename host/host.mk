@@ -36,7 +36,7 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 
 tidy_stamps = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(1))
 
-PRODUCTS += $(LIBRARY) $(if $(CLI_SOURCES),$(OTBNKIT))
+PRODUCTS += $(LIBRARY) $(OTBNKIT)
 LINTS += $(call tidy_stamps,$(LIB_SOURCES) $(CLI_SOURCES))
 
 -include $(wildcard $(BUILD)/obj/*/*/*.d)

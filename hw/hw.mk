@@ -5,6 +5,9 @@ RTL_PACKAGES := $(sort $(wildcard hw/*/*_regs_pkg.sv)) \
                 $(filter-out %_regs_pkg.sv,$(sort $(wildcard hw/*/*_pkg.sv)))
 RTL := $(RTL_PACKAGES) $(filter-out %_pkg.sv,$(sort $(wildcard hw/*/*.sv)))
 
+# What a board reports, so that a result can be traced to the RTL that gave it.
+BUILD_ID ?= $(shell cat $(RTL) | sha256sum | cut -c1-8)
+
 # The register map stands once, in hw/*/*_regs_pkg.sv. Each `localparam NAME = 'hVALUE;` there
 # becomes a macro of regmap.h.
 REGMAP := $(BUILD)/include/regmap.h

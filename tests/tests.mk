@@ -30,4 +30,4 @@ TESTS += $(SYSTEM_TESTS:tests/system/test_%.c=run-system-%)
 TESTS += $(UNIT_TESTS:tests/unit/test_%.c=run-unit-%)
 LINTS += $(call tidy_stamps,$(UNIT_TESTS) $(SYSTEM_TESTS) $(TEST_SUPPORT))
 
--include tests/rtl/rtl.mk
+include tests/rtl/rtl.mk

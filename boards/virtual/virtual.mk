@@ -9,8 +9,6 @@ SIM_CLOCK_HZ := 25000000
 SIM_BAUD := 12500000
 SIM_FIRMWARE_FD := 9
 
-BUILD_ID ?= $(shell cat $(RTL) | sha256sum | cut -c1-8)
-
 SIM_DEFINES := -DSIM_CLOCK_HZ=$(SIM_CLOCK_HZ) -DSIM_BAUD=$(SIM_BAUD) \
                -DSIM_FIRMWARE_FD=$(SIM_FIRMWARE_FD)
 SIM_PARAMETERS = -GCLOCK_HZ=$(SIM_CLOCK_HZ) -GBAUD=$(SIM_BAUD) -GBUILD_ID="32'h$(BUILD_ID)" \
@@ -43,13 +41,5 @@ $(BUILD)/tidy/$(SIM_HARNESS).ok: $(SIM_HARNESS) $(SIM_DIR)/Vsoc.mk .clang-tidy
 SIM_LINT_FLAGS = -std=c++17 $(SIM_DEFINES) -isystem $(SIM_DIR) \
                  -isystem $(shell verilator --getenv VERILATOR_ROOT)/include
 
-# The virtual board's UART shares the harness's clock, so a bench covers what physical ones need.
-$(BUILD)/tests/rtl/soc_uart/bench: hw/soc/soc_fifo.sv hw/soc/soc_uart.sv tests/rtl/soc_uart_tb.sv
-	@mkdir -p $(@D)
-	@echo "  VERILATE $@"
-	@MAKEFLAGS= verilator --binary -Wall --top-module soc_uart_tb --Mdir $(@D) -o $(@F) \
-	  -MAKEFLAGS 'CURDIR=. OPT_FAST=-O0 OPT_GLOBAL=-O0' $^ >/dev/null
-
 PRODUCTS += $(SIM)
-TESTS += run-rtl-soc_uart
 LINTS += $(BUILD)/tidy/$(SIM_HARNESS).ok

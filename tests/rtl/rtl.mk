@@ -1,12 +1,19 @@
-# Self-checking benches, for parameters that the virtual board does not use. Building one lints it.
+# Self-checking benches for what the virtual board cannot show: other paces of Keccak, and a UART
+# whose far end has another clock. Building one lints it.
 
-$(BUILD)/tests/rtl/keccak/bench: hw/kmac/kmac_pkg.sv hw/kmac/keccak.sv tests/rtl/keccak_tb.sv
+RTL_BENCHES := keccak soc_uart
+
+$(BUILD)/tests/rtl/keccak/bench: hw/kmac/kmac_pkg.sv hw/kmac/keccak.sv
+$(BUILD)/tests/rtl/soc_uart/bench: hw/soc/soc_fifo.sv hw/soc/soc_uart.sv
+
+# Verilator's makefile refuses a CURDIR with a space in it.
+$(BUILD)/tests/rtl/%/bench: tests/rtl/%_tb.sv
 	@mkdir -p $(@D)
 	@echo "  VERILATE $@"
-	@MAKEFLAGS= verilator --binary -Wall --top-module keccak_tb --Mdir $(@D) -o $(@F) \
-	  -MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0' $^ >/dev/null
+	@MAKEFLAGS= verilator --binary -Wall --top-module $*_tb --Mdir $(@D) -o $(@F) \
+	  -MAKEFLAGS 'CURDIR=. OPT_FAST=-O0 OPT_GLOBAL=-O0' $(filter hw/%,$^) $< >/dev/null
 
 run-rtl-%: $(BUILD)/tests/rtl/%/bench always
 	$<
 
-TESTS += run-rtl-keccak
+TESTS += $(RTL_BENCHES:%=run-rtl-%)
