@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "link/deadline.h"
+#include "util/deadline.h"
 
 // While an answer is awaited, polls go out at an interval that doubles from the first to the last.
 // The stream keeps order, so an answer to a poll proves that the board has dealt with all before

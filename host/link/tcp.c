@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "link/deadline.h"
+#include "util/deadline.h"
 #include "util/number.h"
 
 typedef struct {

@@ -8,10 +8,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "link/deadline.h"
 #include "link/serial.h"
 #include "link/tcp.h"
 #include "util/bytes.h"
+#include "util/deadline.h"
 #include "util/paths.h"
 
 enum {

@@ -16,7 +16,7 @@ typedef struct {
   char name[256];       // the target, for messages
 } ok_transport;
 
-// Opens a target of ok_board_open by the deadline (link/deadline.h). After a failure there is
+// Opens a target of ok_board_open by the deadline (util/deadline.h). After a failure there is
 // nothing to close.
 ok_status ok_transport_open(ok_transport *transport, const char *target, double deadline,
                             ok_error *error);

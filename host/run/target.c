@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "link/deadline.h"
 #include "model/model.h"
 #include "ref/sha3.h"
 #include "run/fault.h"
 #include "util/bytes.h"
+#include "util/deadline.h"
 
 enum {
   // The model looks at the clock this often.

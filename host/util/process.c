@@ -11,6 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "util/deadline.h"
+
 enum {
   STANDARD_DESCRIPTORS = 3
 };
@@ -103,12 +105,6 @@ static bool reap(ok_process *process, int options) {
   return true;
 }
 
-static long long milliseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
-}
-
 bool ok_process_wait(ok_process *process, int timeout_ms) {
   if (process->pid == 0) {
     return true;
@@ -116,9 +112,9 @@ bool ok_process_wait(ok_process *process, int timeout_ms) {
   if (timeout_ms < 0) {
     return reap(process, 0);
   }
-  long long deadline = milliseconds() + timeout_ms;
+  double deadline = ok_now() + timeout_ms / 1e3;
   while (!reap(process, WNOHANG)) {
-    if (milliseconds() >= deadline) {
+    if (ok_now() >= deadline) {
       return false;
     }
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "link/deadline.h"
 #include "link/transport.h"
 #include "regmap.h"
 #include "support/command.h"
+#include "util/deadline.h"
 
 enum {
   REPORTS_ADDRESS = 0x13000,

@@ -2,11 +2,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "link/deadline.h"
 #include "link/plan.h"
 #include "link/session.h"
 #include "regmap.h"
 #include "support/sample_job.h"
+#include "util/deadline.h"
 
 static ok_session session;
 static ok_plan plan;
