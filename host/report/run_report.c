@@ -103,9 +103,10 @@ static grouped group_digits(uint64_t value) {
 static void print_phases(const ok_run_report *report, FILE *stream) {
   const ok_run *run = &report->run;
   double clock_hz = report->board.clock_hz;
-  char time_heading[32];
-  snprintf(time_heading, sizeof time_heading, "ms at %g MHz", clock_hz / 1e6);
-  fprintf(stream, "%-12s%12s%9s%17s\n", "Phase", "Cycles", "Share", time_heading);
+  // Only cycles are counted. The clock is what the board was built for, and a virtual one has none.
+  char time_heading[48];
+  snprintf(time_heading, sizeof time_heading, "ms at a nominal %g MHz", clock_hz / 1e6);
+  fprintf(stream, "%-12s%12s%9s%25s\n", "Phase", "Cycles", "Share", time_heading);
 
   phase phases[PHASES];
   list_phases(run, phases);
@@ -113,7 +114,7 @@ static void print_phases(const ok_run_report *report, FILE *stream) {
                                ok_write_mode_name(report->write_mode)};
   for (int i = 0; i < PHASES; i++) {
     double cycles = (double)phases[i].cycles;
-    fprintf(stream, "%-12s%12s%8.1f%%%17.3f", phases[i].label, group_digits(phases[i].cycles).text,
+    fprintf(stream, "%-12s%12s%8.1f%%%25.3f", phases[i].label, group_digits(phases[i].cycles).text,
             100 * cycles / (double)ok_run_total(run), 1e3 * cycles / clock_hz);
     fprintf(stream, notes[i] != NULL ? "  %s\n" : "\n", notes[i]);
   }

@@ -39,8 +39,9 @@ static void people_get_the_verdict_and_the_four_phases(void **state) {
   const command_result *result = run_otbnkit("verify", EXAMPLE_INPUTS, "--target=sim");
   assert_status(result, 0);
   assert_string_equal(result->err, "");
-  const char *lines[] = {"signature is valid.\n", "\nApp load ", "\nDMEM write ", "\nExecution ",
-                         "\nReadback ",           "\nTotal ",    "cycles: agrees"};
+  const char *lines[] = {
+      "signature is valid.\n", "\nApp load ", "\nDMEM write ",  "\nExecution ",
+      "\nReadback ",           "\nTotal ",    "cycles: agrees", "ms at a nominal 25 MHz\n"};
   for (size_t i = 0; i < OK_COUNT(lines); i++) {
     assert_contains(result->out, lines[i]);
   }
