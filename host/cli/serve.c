@@ -26,10 +26,12 @@ static ok_status open_server(cli_call *call, ok_server *server) {
 }
 
 // A script needs the target while the server runs, so the JSON object goes out now, on one line,
-// and not at the end.
+// and not at the end. How the server will end is not known yet.
 static ok_status announce(cli_call *call, const char *target) {
   if (call->json) {
     json_object_set_new(call->report, "target", json_string(target));
+    json_object_set_new(call->report, "exit_status", json_null());
+    json_object_set_new(call->report, "error", json_null());
     json_dumpf(call->report, stdout, 0);
     putchar('\n');
     call->json = false;
@@ -55,6 +57,7 @@ static ok_status serve_until(cli_call *call, int stop_fd) {
 }
 
 static ok_status run_serve(cli_call *call) {
+  json_object_set_new(call->report, "target", json_null());
   sigset_t stopping;
   sigemptyset(&stopping);
   sigaddset(&stopping, SIGINT);

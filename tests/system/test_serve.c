@@ -92,6 +92,9 @@ static void test_on_a_pty(void **state) {
   const char *target = json_string_value(json_object_get(report, "target"));
   assert_non_null(target);
   assert_contains(target, "uart:/dev/pts/");
+  assert_int_equal(json_integer_value(json_object_get(report, "schema")), 1);
+  assert_true(json_is_null(json_object_get(report, "exit_status")));
+  assert_true(json_is_null(json_object_get(report, "error")));
   expect_state_kept_between_clients(target, "is busy");
   expect_takeover_from_a_killed_host(target);
 
@@ -110,6 +113,7 @@ static void test_wrong_usage(void **state) {
   const command_result *result = run_otbnkit("serve", "--port", "65536", "--json");
   assert_status(result, 2);
   assert_contains(result_string(result, "error"), "from 0 to 65535");
+  assert_true(json_is_null(result_field(result, "target")));
 }
 
 static bool is_asleep(pid_t process) {
