@@ -34,7 +34,7 @@ static void restore_names(const ok_workspace *workspace, const char *text, char 
   size_t length = 0;
   out[0] = '\0';
   while (*text != '\0' && length < LINE_BYTES - 1) {
-    const char *inside = after(text, workspace->directory);
+    const char *inside = after(text, workspace->folder.path);
     const char *number = after(text, OK_ASM_COPY_STEM);
     char *end = NULL;
     size_t file = number && isdigit((unsigned char)*number) ? strtoul(number, &end, 10) : SIZE_MAX;
@@ -43,7 +43,7 @@ static void restore_names(const ok_workspace *workspace, const char *text, char 
     } else if (after(text, OK_ASM_PREFIX) != NULL) {
       text += strlen(OK_ASM_PREFIX);
     } else if (file < workspace->file_count && after(end, ".o:") &&
-               after(end + 3, workspace->directory)) {
+               after(end + 3, workspace->folder.path)) {
       text = end + 3; // the source's name and line follow
     } else if (file < workspace->file_count && (after(end, ".s") || after(end, ".o"))) {
       snprintf(out + length, LINE_BYTES - length, "%s", workspace->files[file].path);

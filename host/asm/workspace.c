@@ -1,10 +1,8 @@
 #include "asm/workspace.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "util/bytes.h"
 #include "util/file.h"
@@ -18,33 +16,11 @@ enum {
 
 ok_status ok_workspace_open(ok_workspace *workspace, const ok_asm_spec *spec, ok_error *error) {
   *workspace = (ok_workspace){.spec = spec};
-  const char *parent = getenv("TMPDIR");
-  if (parent == NULL || parent[0] == '\0') {
-    parent = "/tmp";
-  }
-  char resolved[PATH_MAX];
-  char *directory = workspace->directory;
-  if (realpath(parent, resolved) == NULL ||
-      snprintf(directory, PATH_MAX, "%s/otbnkit-asm-XXXXXX", resolved) >= PATH_MAX ||
-      mkdtemp(directory) == NULL) {
-    directory[0] = '\0';
-    return OK_FAIL(error, OK_LINK, "cannot make a temporary folder in %s: %s", parent,
-                   strerror(errno));
-  }
-  return OK_SUCCESS;
+  return ok_temp_folder_open(&workspace->folder, "otbnkit-asm", error);
 }
 
 void ok_workspace_close(ok_workspace *workspace) {
-  DIR *directory = opendir(workspace->directory);
-  if (directory != NULL) {
-    for (struct dirent *entry = readdir(directory); entry != NULL; entry = readdir(directory)) {
-      if (entry->d_name[0] != '.') {
-        unlinkat(dirfd(directory), entry->d_name, 0);
-      }
-    }
-    closedir(directory);
-    rmdir(workspace->directory);
-  }
+  ok_temp_folder_close(&workspace->folder);
   for (size_t i = 0; i < workspace->file_count; i++) {
     free(workspace->files[i].path);
   }
@@ -70,7 +46,7 @@ void ok_workspace_name(char name[OK_ASM_NAME_BYTES], size_t file, char extension
 }
 
 static const char *locate(const ok_workspace *workspace, const char *name, char path[PATH_BYTES]) {
-  snprintf(path, PATH_BYTES, "%s/%s", workspace->directory, name);
+  snprintf(path, PATH_BYTES, "%s/%s", workspace->folder.path, name);
   return path;
 }
 
@@ -86,7 +62,8 @@ FILE *ok_workspace_create(const ok_workspace *workspace, const char *name, ok_er
 ok_status ok_workspace_finish(const ok_workspace *workspace, FILE *stream, ok_error *error) {
   bool failed = ferror(stream);
   if (fclose(stream) != 0 || failed) {
-    return OK_FAIL(error, OK_LINK, "cannot write in %s: %s", workspace->directory, strerror(errno));
+    return OK_FAIL(error, OK_LINK, "cannot write in %s: %s", workspace->folder.path,
+                   strerror(errno));
   }
   return OK_SUCCESS;
 }
@@ -104,7 +81,7 @@ static ok_status run_to_files(const ok_workspace *workspace, const char *const a
   const ok_process_spec spec = {.argv = argv,
                                 .descriptors = descriptors,
                                 .descriptor_count = OK_COUNT(descriptors),
-                                .directory = workspace->directory,
+                                .directory = workspace->folder.path,
                                 .environment = environment};
   ok_process process;
   if (ok_process_start(&process, &spec, error) != OK_SUCCESS) {

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "asm/asm.h"
+#include "util/temp_folder.h"
 
 #define OK_ASM_COPY_STEM "source-"
 
@@ -20,8 +21,8 @@ typedef struct {
 
 typedef struct {
   const ok_asm_spec *spec;
-  char directory[PATH_MAX]; // without symbolic links; empty until made
-  ok_asm_file *files;       // the sources and then what they include
+  ok_temp_folder folder;
+  ok_asm_file *files; // the sources and then what they include
   size_t file_count;
 } ok_workspace;
 

@@ -1,9 +1,13 @@
 // otbnkit asm as a user meets it: files, options and exit statuses.
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "formats/app.h"
 #include "support/command.h"
+#include "util/deadline.h"
+#include "util/process.h"
 
 static void assert_file_holds(const char *path, const char *text) {
   ok_buffer contents = read_file(path);
@@ -99,6 +103,42 @@ static void missing_binutils_are_named(void **state) {
   assert_contains(result->err, "binutils-riscv64-unknown-elf");
 }
 
+static void pause_before(double deadline) {
+  assert_true(ok_now() < deadline);
+  usleep(1000);
+}
+
+// The source is a FIFO, which holds the command up once it has made its folder and a file in it.
+static void a_killed_assembler_leaves_nothing(void **state) {
+  (void)state;
+  const char *scratch = temp_path("killed"), *source = temp_path("fifo.s");
+  assert_int_equal(mkfifo(source, 0600), 0);
+  const ok_process_spec spec = {
+      .argv = (const char *[]){OTBNKIT_PATH, "asm", source, "-o", temp_path("never.elf"), NULL},
+      .environment = (const char *[]){format_text("TMPDIR=%s", scratch), NULL},
+  };
+  const int signals[] = {SIGTERM, SIGKILL};
+  for (size_t i = 0; i < OK_COUNT(signals); i++) {
+    double deadline = ok_now() + 60;
+    ok_process assembler;
+    ok_error error;
+    assert_int_equal(mkdir(scratch, 0700), 0);
+    assert_ok(ok_process_start(&assembler, &spec, &error), error);
+    int writer = -1;
+    while ((writer = open(source, O_WRONLY | O_NONBLOCK)) < 0) {
+      pause_before(deadline);
+    }
+    assert_int_not_equal(rmdir(scratch), 0);
+    assert_int_equal(kill(assembler.pid, signals[i]), 0);
+    ok_process_wait(&assembler, OK_PROCESS_FOREVER);
+    close(writer);
+    assert_int_equal(assembler.exit_status, 128 + signals[i]);
+    while (rmdir(scratch) != 0) {
+      pause_before(deadline);
+    }
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(files_are_linked_and_includes_are_found),
@@ -107,6 +147,7 @@ int main(void) {
       cmocka_unit_test(a_failure_destroys_nothing_and_leaves_nothing),
       cmocka_unit_test(the_output_may_not_be_a_source),
       cmocka_unit_test(missing_binutils_are_named),
+      cmocka_unit_test(a_killed_assembler_leaves_nothing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
