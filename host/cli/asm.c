@@ -1,5 +1,7 @@
 // otbnkit asm: sources to an ELF file.
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 #include "asm/asm.h"
 #include "cli/cli.h"
@@ -25,9 +27,20 @@ static ok_status assemble(cli_call *call, const char *output, ok_buffer *elf, ok
   return status;
 }
 
+// As when the name was forgotten in `otbnkit asm -o *.s`.
+static bool is_named_like_a_source(const char *path) {
+  const char *extension = strrchr(path, '.');
+  return extension != NULL &&
+         (strcasecmp(extension, ".s") == 0 || strcasecmp(extension, ".inc") == 0);
+}
+
 static ok_status run(cli_call *call) {
   const char *output = cli_value(call, "output");
   json_object_set_new(call->report, "output", ok_json_text(output));
+  if (is_named_like_a_source(output)) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT,
+                   "the output %s is named like a source; -o takes the ELF file to write", output);
+  }
   ok_buffer elf;
   ok_app app;
   OK_TRY(assemble(call, output, &elf, &app));

@@ -85,13 +85,19 @@ static void a_failure_destroys_nothing_and_leaves_nothing(void **state) {
 
 static void the_output_may_not_be_a_source(void **state) {
   (void)state;
-  const char *included = temp_text("kept.s", "nop");
-  const char *source = temp_text("keeper.s", ".include \"kept.s\"");
+  const char *included = temp_text("kept", "nop");
+  const char *source = temp_text("keeper.s", ".include \"kept\"");
   const command_result *result = run_otbnkit("asm", source, "-o", included);
   assert_status(result, 2);
   assert_contains(result->err, "would replace the source");
   assert_status(run_otbnkit("asm", included, "-o", included), 2);
   assert_file_holds(included, "nop");
+
+  const char *unrelated = temp_text("unrelated.s", "ecall");
+  result = run_otbnkit("asm", "-o", unrelated, source);
+  assert_status(result, 2);
+  assert_contains(result->err, "is named like a source");
+  assert_file_holds(unrelated, "ecall");
 }
 
 static void missing_binutils_are_named(void **state) {
