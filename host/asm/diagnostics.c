@@ -159,26 +159,33 @@ void ok_asm_report_as(const ok_workspace *workspace, size_t source, char *text, 
   finish(&to, "the assembler");
 }
 
-// False for a line that adds nothing.
-static bool reword_ld(const char *message, ok_error *out) {
+// False for a line that adds nothing. `file` is kept from line to line: data has no line numbers,
+// and a complaint about it leaves the file to the heading before it.
+static bool reword_ld(const char *message, char file[LINE_BYTES], ok_error *out) {
   const char *orphan = after(message, "error: unplaced orphan section ");
   if (orphan != NULL) {
     ok_error_set(out, "section %s has no place; use .text, .data, .bss or .scratchpad", orphan);
     return true;
   }
-  ok_error_set(out, "%s", message);
-  return message[0] != '\0' && strstr(message, ": in function `") == NULL;
+  const char *heading = strstr(message, ": in function `");
+  if (heading != NULL) {
+    snprintf(file, LINE_BYTES, "%.*s:", (int)(heading - message), message);
+    return false;
+  }
+  ok_error_set(out, "%s%s", message[0] == '(' ? file : "", message);
+  return message[0] != '\0';
 }
 
 void ok_asm_report_ld(const ok_workspace *workspace, char *text, ok_error *error) {
   error->message[0] = '\0';
   report to = {.error = error};
+  char file[LINE_BYTES] = "";
   for (char *line = strsep(&text, "\n"); line != NULL; line = strsep(&text, "\n")) {
     const char *tool = strstr(line, "-ld: ");
     char message[LINE_BYTES];
     restore_names(workspace, tool ? tool + strlen("-ld: ") : line, message);
     ok_error reworded;
-    if (reword_ld(message, &reworded)) {
+    if (reword_ld(message, file, &reworded)) {
       add_line(&to, reworded.message);
     }
   }

@@ -145,6 +145,16 @@ static void a_killed_assembler_leaves_nothing(void **state) {
   }
 }
 
+static void data_defined_twice_names_both_files(void **state) {
+  (void)state;
+  const char *text = "ecall\n.data\n.globl v\nv: .word 0\n";
+  const char *first = temp_text("first.s", text), *second = temp_text("second.s", text);
+  const command_result *result = run_otbnkit("asm", first, second, "-o", temp_path("never.elf"));
+  assert_status(result, 2);
+  assert_contains(result->err,
+                  format_text("%s:(.data+0x0): multiple definition of `v'; %s:", second, first));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(files_are_linked_and_includes_are_found),
@@ -154,6 +164,7 @@ int main(void) {
       cmocka_unit_test(the_output_may_not_be_a_source),
       cmocka_unit_test(missing_binutils_are_named),
       cmocka_unit_test(a_killed_assembler_leaves_nothing),
+      cmocka_unit_test(data_defined_twice_names_both_files),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
