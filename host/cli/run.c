@@ -39,8 +39,18 @@ static ok_status read_value(const char *text, ok_buffer *value, ok_error *error)
   return ok_hex_decode(text, value, error);
 }
 
-static ok_status fill_region(const ok_app *app, const char *name, const ok_buffer *value,
-                             ok_region *region, ok_error *error) {
+// Only whole words are written, so the rest of a value's last word repeats what is there by then.
+static void keep_earlier_bytes(ok_region *region, const ok_region *earlier) {
+  for (size_t i = 0; i < region->size; i++) {
+    size_t address = region->address + i;
+    if (address >= earlier->address && address - earlier->address < earlier->size) {
+      region->data[i] = earlier->data[address - earlier->address];
+    }
+  }
+}
+
+static ok_status add_value(const ok_app *app, const char *name, const ok_buffer *value,
+                           symbol_lists *lists, ok_error *error) {
   const ok_symbol *symbol = NULL;
   OK_TRY(ok_data_symbol(app, name, &symbol, error));
   size_t size = ok_symbol_size(app, symbol);
@@ -51,7 +61,11 @@ static ok_status fill_region(const ok_app *app, const char *name, const ok_buffe
     return OK_FAIL(error, OK_BAD_INPUT, "%zu bytes are too long for %s, which holds %zu",
                    value->size, name, size);
   }
+  ok_region *region = &lists->inputs[lists->input_count++];
   OK_TRY(ok_region_at(app, name, value->size, region, error));
+  for (const ok_region *earlier = lists->inputs; earlier < region; earlier++) {
+    keep_earlier_bytes(region, earlier);
+  }
   memcpy(region->data, value->data, value->size);
   return OK_SUCCESS;
 }
@@ -65,7 +79,7 @@ static ok_status add_input(const ok_app *app, const char *argument, symbol_lists
   }
   ok_buffer value;
   OK_TRY(read_value(text, &value, error));
-  ok_status status = fill_region(app, name, &value, &lists->inputs[lists->input_count++], error);
+  ok_status status = add_value(app, name, &value, lists, error);
   ok_buffer_free(&value);
   return status;
 }

@@ -127,6 +127,17 @@ static void an_endless_program_times_out(void **state) {
   assert_true(json_is_null(result_field(result, "otbn_cycles")));
 }
 
+static void a_short_value_changes_only_its_own_bytes(void **state) {
+  (void)state;
+  for (size_t i = 0; i < OK_COUNT(targets); i++) {
+    const command_result *result =
+        run_otbnkit("run", adder, "--set=pair=0102030405060708", "--set=pair_b=ff", "--get=pair",
+                    "--target", targets[i], "--json");
+    assert_status(result, 0);
+    assert_string_equal(result_string(result, "symbols.pair"), "01020304ff060708");
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(symbols_are_set_and_read_in_memory_order),
@@ -136,6 +147,7 @@ int main(void) {
       cmocka_unit_test(the_model_reaches_the_scratchpad),
       cmocka_unit_test(a_fault_is_named_and_placed),
       cmocka_unit_test(an_endless_program_times_out),
+      cmocka_unit_test(a_short_value_changes_only_its_own_bytes),
   };
   return cmocka_run_group_tests_name("run", tests, assemble_adder, NULL);
 }
