@@ -161,6 +161,14 @@ static ok_status run_on_model(ok_target *target, const ok_job *job, ok_model_res
   return OK_SUCCESS;
 }
 
+// The two mistakes in a program that make a sound board differ from the model.
+static const char *possible_cause(bool app_cached) {
+  return app_cached ? "the board kept the app from an earlier run; an app that changes its own "
+                      "data needs a cold load"
+                    : "does the program read a register before writing it? They start with "
+                      "different junk";
+}
+
 static ok_status run_on_board(ok_target *target, const ok_job *job, uint64_t model_cycles,
                               ok_board_result *result, ok_error *error) {
   uint64_t cycle_limit = 2 * model_cycles + BOARD_GRACE_CYCLES;
@@ -202,8 +210,8 @@ static ok_status run_on_board(ok_target *target, const ok_job *job, uint64_t mod
   if (result->cycle_limit_reached) {
     return OK_FAIL(error, OK_FAULT,
                    "the board and the model disagree: the model finished in %" PRIu64
-                   " cycles, and the board was stopped after %" PRIu64,
-                   model_cycles, cycle_limit);
+                   " cycles, and the board was stopped after %" PRIu64 " (%s)",
+                   model_cycles, cycle_limit, possible_cause(result->app_cached));
   }
   return status;
 }
@@ -247,10 +255,8 @@ static ok_status compare(const ok_model *model, const ok_model_result *expected,
   if (list.message[0] == '\0') {
     return OK_SUCCESS;
   }
-  return OK_FAIL(error, OK_FAULT, "the board and the model disagree%s%s", list.message,
-                 run->app_cached ? " (the board kept the app from an earlier run; an app that "
-                                   "changes its own data needs a cold load)"
-                                 : "");
+  return OK_FAIL(error, OK_FAULT, "the board and the model disagree%s (%s)", list.message,
+                 possible_cause(run->app_cached));
 }
 
 ok_status ok_target_run(ok_target *target, const ok_job *job, ok_run *run, ok_error *error) {

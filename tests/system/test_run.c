@@ -138,6 +138,16 @@ static void a_short_value_changes_only_its_own_bytes(void **state) {
   }
 }
 
+static void a_register_that_was_never_written_is_suspected(void **state) {
+  (void)state;
+  const char *app = assemble_text("junk", "sw x7, 0(x0)\necall\n.data\nout: .word 0\n");
+  const command_result *result = run_otbnkit("run", app, "--get=out", "--target=sim", "--json");
+  assert_status(result, 4);
+  assert_true(json_is_false(result_field(result, "model_agrees")));
+  assert_contains(result->err, "the word at out+0");
+  assert_contains(result->err, "read a register before writing it?");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(symbols_are_set_and_read_in_memory_order),
@@ -148,6 +158,7 @@ int main(void) {
       cmocka_unit_test(a_fault_is_named_and_placed),
       cmocka_unit_test(an_endless_program_times_out),
       cmocka_unit_test(a_short_value_changes_only_its_own_bytes),
+      cmocka_unit_test(a_register_that_was_never_written_is_suspected),
   };
   return cmocka_run_group_tests_name("run", tests, assemble_adder, NULL);
 }
