@@ -11,7 +11,7 @@ ok_status cli_session_start(cli_session *session, cli_call *call) {
 }
 
 ok_status cli_session_connect(cli_session *session, cli_call *call) {
-  const ok_target_options options = {call->target, call->seed, call->timeout_seconds};
+  const ok_target_options options = {call->target, call->seed, call->timeout_seconds, stderr};
   OK_TRY(ok_target_open(&options, &session->target, &call->error));
   const ok_board_info *board = ok_target_board(session->target);
   if (board != NULL) {

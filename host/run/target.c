@@ -16,6 +16,8 @@ enum {
   MODEL_SLICE_CYCLES = 1 << 20,
   // A board is stopped this long after twice the model's count, which it should have equalled.
   BOARD_GRACE_CYCLES = 10000,
+  // A program that takes the model this long has most likely run away.
+  PATIENCE_SECONDS = 2,
 };
 
 struct ok_target {
@@ -23,6 +25,7 @@ struct ok_target {
   ok_model *model; // as the last job left it
   uint32_t entropy[4];
   double timeout_seconds;
+  FILE *progress;
 };
 
 static const char *const write_mode_names[] = {
@@ -91,7 +94,8 @@ ok_status ok_target_open(const ok_target_options *options, ok_target **target, o
     ok_board_close(board);
     return OK_FAIL(error, OK_LINK, "there is not enough memory for the target");
   }
-  **target = (ok_target){.board = board, .timeout_seconds = options->timeout_seconds};
+  **target = (ok_target){
+      .board = board, .timeout_seconds = options->timeout_seconds, .progress = options->progress};
   derive_entropy(options->seed, (*target)->entropy);
   return OK_SUCCESS;
 }
@@ -132,6 +136,14 @@ static ok_status check_regions(const ok_target *target, const ok_region *regions
   return OK_SUCCESS;
 }
 
+static ok_model_result resume_until(ok_model *model, double deadline) {
+  ok_model_result result = ok_model_resume(model, 0);
+  do {
+    result = ok_model_resume(model, result.cycles + MODEL_SLICE_CYCLES);
+  } while (!result.finished && ok_now() < deadline);
+  return result;
+}
+
 // The model always starts new, so it also shows when a kept app depends on an earlier job.
 static ok_status run_on_model(ok_target *target, const ok_job *job, ok_model_result *result,
                               ok_error *error) {
@@ -147,16 +159,23 @@ static ok_status run_on_model(ok_target *target, const ok_job *job, ok_model_res
   }
   ok_model_seed(model, target->entropy);
 
-  double deadline = ok_now() + target->timeout_seconds;
-  *result = ok_model_run(model, MODEL_SLICE_CYCLES);
-  while (!result->finished && ok_now() < deadline) {
-    *result = ok_model_resume(model, result->cycles + MODEL_SLICE_CYCLES);
+  double start = ok_now(), timeout = target->timeout_seconds;
+  ok_model_start(model);
+  *result = resume_until(model, start + (timeout < PATIENCE_SECONDS ? timeout : PATIENCE_SECONDS));
+  if (!result->finished && timeout > PATIENCE_SECONDS) {
+    if (target->progress != NULL) {
+      fprintf(
+          target->progress,
+          "The program is still running on the model, at %s; waiting up to the timeout of %g s.\n",
+          ok_code_place(app, result->pc).text, timeout);
+    }
+    *result = resume_until(model, start + timeout);
   }
   if (!result->finished) {
     return OK_FAIL(error, OK_LINK,
                    "timed out after %g s: on the model, the program is still running at %s after "
                    "%" PRIu64 " cycles",
-                   target->timeout_seconds, ok_code_place(app, result->pc).text, result->cycles);
+                   timeout, ok_code_place(app, result->pc).text, result->cycles);
   }
   return OK_SUCCESS;
 }

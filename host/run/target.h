@@ -2,6 +2,8 @@
 // result is never returned as a success unless the model gave the same one.
 #pragma once
 
+#include <stdio.h>
+
 #include "formats/app.h"
 #include "link/board.h"
 
@@ -11,6 +13,7 @@ typedef struct {
   const char *name; // "model", or a target of ok_board_open
   uint64_t seed;    // every job's entropy derives from it alone, so a job can be replayed
   double timeout_seconds;
+  FILE *progress; // is told when a program runs for long on the model; may be NULL
 } ok_target_options;
 
 // Whole words of DMEM. Only the model can reach the scratchpad.

@@ -9,7 +9,7 @@ static ok_app app;
 int open_verifier(void **state) {
   (void)state;
   assert_ok(ok_algorithm_load_app(&ok_mldsa87_verify, NULL, &app, &error), error);
-  assert_ok(ok_target_open(&(ok_target_options){"sim", 1, 60}, &target, &error), error);
+  assert_ok(ok_target_open(&(ok_target_options){"sim", 1, 60, NULL}, &target, &error), error);
   return 0;
 }
 

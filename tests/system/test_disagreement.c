@@ -9,7 +9,7 @@ static ok_target *target;
 
 static int open_board(void **state) {
   (void)state;
-  assert_ok(ok_target_open(&(ok_target_options){"sim", 1, 60}, &target, &error), error);
+  assert_ok(ok_target_open(&(ok_target_options){"sim", 1, 60, NULL}, &target, &error), error);
   return 0;
 }
 

@@ -120,10 +120,11 @@ static void an_endless_program_times_out(void **state) {
   (void)state;
   const char *app = assemble_text("endless", ".text\nspin: jal x0, spin\n");
   const command_result *result =
-      run_otbnkit("run", app, "--target=model", "--timeout=0.1", "--json");
+      run_otbnkit("run", app, "--target=model", "--timeout=2.1", "--json");
   assert_status(result, 3);
-  assert_contains(result->err, "timed out after 0.1 s");
-  assert_contains(result->err, "spin");
+  assert_contains(result->err, "still running on the model, at 0x0000 (spin+0x0); waiting");
+  assert_contains(result_string(result, "error"), "timed out after 2.1 s");
+  assert_contains(result_string(result, "error"), "spin");
   assert_true(json_is_null(result_field(result, "otbn_cycles")));
 }
 
