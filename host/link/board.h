@@ -16,6 +16,9 @@ enum {
   OK_BOARD_MAX_REGIONS = 32, // of inputs, and again of outputs
 };
 
+// The longest job that a board can count.
+#define OK_BOARD_MAX_CYCLES 0xf0000000U
+
 typedef struct ok_board ok_board;
 
 typedef struct {
@@ -73,7 +76,7 @@ typedef struct {
   ok_write_mode write_mode;
 
   uint32_t seed[4];     // xoshiro128++ state at the execute command; not all zero
-  uint32_t cycle_limit; // on otbn_cycles; 0 leaves only the timeout
+  uint32_t cycle_limit; // on otbn_cycles; 0 means OK_BOARD_MAX_CYCLES
 } ok_board_job;
 
 typedef struct {

@@ -6,6 +6,7 @@
 
 _Static_assert(OK_BOARD_HASH_BYTES == 4 * LINK_HASH_WORDS, "the hash is passed on as it is");
 _Static_assert((int)OK_BOARD_MAX_REGIONS == LINK_MAX_REGIONS, "each region is passed on as one");
+_Static_assert(OK_BOARD_MAX_CYCLES == LINK_MAX_CYCLE_LIMIT, "the monitor stops a longer job");
 
 enum {
   // A load skips a run of this many zeros, which the wipe has written already. It is about what

@@ -190,8 +190,9 @@ static const char *possible_cause(bool app_cached) {
 
 static ok_status run_on_board(ok_target *target, const ok_job *job, uint64_t model_cycles,
                               ok_board_result *result, ok_error *error) {
-  uint64_t cycle_limit = 2 * model_cycles + BOARD_GRACE_CYCLES;
-  if (model_cycles > UINT32_MAX) {
+  uint64_t generous = 2 * model_cycles + BOARD_GRACE_CYCLES;
+  uint64_t cycle_limit = generous < OK_BOARD_MAX_CYCLES ? generous : OK_BOARD_MAX_CYCLES;
+  if (model_cycles > OK_BOARD_MAX_CYCLES) {
     return OK_FAIL(error, OK_BAD_INPUT, "%" PRIu64 " cycles would overflow a board's counters",
                    model_cycles);
   }
@@ -216,7 +217,7 @@ static ok_status run_on_board(ok_target *target, const ok_job *job, uint64_t mod
       .outputs = outputs,
       .output_count = job->output_count,
       .write_mode = job->write_mode,
-      .cycle_limit = cycle_limit <= UINT32_MAX ? (uint32_t)cycle_limit : 0,
+      .cycle_limit = (uint32_t)cycle_limit,
   };
   // An app that is loaded once goes under a hash of zeros, which no later job asks for.
   if (job->load_mode != OK_LOAD_ONCE) {
