@@ -129,8 +129,8 @@ void ok_run_report_print(const ok_run_report *report, FILE *stream) {
   if (run->on_board) {
     print_phases(report, stream);
   }
-  fprintf(stream, "OTBN      %s cycles, %s instructions\n", group_digits(run->otbn_cycles).text,
-          group_digits(run->instructions).text);
+  fprintf(stream, "OTBN      %s cycles, %s instruction%s\n", group_digits(run->otbn_cycles).text,
+          group_digits(run->instructions).text, run->instructions == 1 ? "" : "s");
   if (run->err_bits != 0) {
     fprintf(stream, "Error     %s\n", ok_err_bits_text(run->err_bits).text);
   }

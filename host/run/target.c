@@ -319,8 +319,10 @@ ok_status ok_target_run(ok_target *target, const ok_job *job, ok_run *run, ok_er
     run->model_agrees = true;
   }
   if (run->err_bits != 0) {
-    return OK_FAIL(error, OK_FAULT, "OTBN stopped at %s with %s",
-                   ok_code_place(job->app, model.pc).text, ok_err_bits_text(run->err_bits).text);
+    return OK_FAIL(
+        error, OK_FAULT, "OTBN stopped at %s with %s%s", ok_code_place(job->app, model.pc).text,
+        ok_err_bits_text(run->err_bits).text,
+        model.pc == job->app->imem_bytes ? "; the code ends there, so is an ecall missing?" : "");
   }
   return OK_SUCCESS;
 }

@@ -149,6 +149,15 @@ static void a_register_that_was_never_written_is_suspected(void **state) {
   assert_contains(result->err, "read a register before writing it?");
 }
 
+static void a_missing_ecall_is_suggested(void **state) {
+  (void)state;
+  const command_result *result =
+      run_otbnkit("run", assemble_text("unended", "nop\n"), "--target=model");
+  assert_status(result, 4);
+  assert_contains(result->err, "is an ecall missing?");
+  assert_contains(result->out, " 1 instruction\n");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(symbols_are_set_and_read_in_memory_order),
@@ -160,6 +169,7 @@ int main(void) {
       cmocka_unit_test(an_endless_program_times_out),
       cmocka_unit_test(a_short_value_changes_only_its_own_bytes),
       cmocka_unit_test(a_register_that_was_never_written_is_suspected),
+      cmocka_unit_test(a_missing_ecall_is_suggested),
   };
   return cmocka_run_group_tests_name("run", tests, assemble_adder, NULL);
 }
