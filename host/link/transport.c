@@ -65,10 +65,6 @@ ok_status ok_transport_open(ok_transport *transport, const char *target, double 
   if (address != NULL) {
     return ok_tcp_connect(address, deadline, &transport->fd, error);
   }
-  if (target[0] == '/') {
-    return OK_FAIL(error, OK_BAD_INPUT, "'%s' is not a target; for a serial port, write uart:%s",
-                   target, target);
-  }
   return OK_FAIL(error, OK_BAD_INPUT,
                  "'%s' is not a target; a board is sim, uart:DEVICE[@BAUD] or tcp:HOST:PORT",
                  target);

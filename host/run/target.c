@@ -67,6 +67,10 @@ ok_status ok_target_check_name(const char *name, ok_error *error) {
   if (is_of_kind(name, available)) {
     return OK_SUCCESS;
   }
+  if (name[0] == '/') {
+    return OK_FAIL(error, OK_BAD_INPUT, "'%s' is not a target; for a serial port, write uart:%s",
+                   name, name);
+  }
   return OK_FAIL(error, OK_BAD_INPUT,
                  "the target '%s' is %s; use sim, model, uart:DEVICE or tcp:HOST:PORT", name,
                  is_of_kind(name, reserved) ? "not available in this version" : "unknown");

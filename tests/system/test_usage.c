@@ -72,6 +72,7 @@ static void targets_of_other_versions_are_told_from_mistakes(void **state) {
                    reserved[i]);
   }
   assert_refused("'simulator' is unknown", "verify", EXAMPLE_INPUTS, "--target", "simulator");
+  assert_refused("write uart:/no/such/tty", "verify", EXAMPLE_INPUTS, "--target=/no/such/tty");
   assert_refused("'' is unknown", "verify", EXAMPLE_INPUTS, "--target=");
 }
 

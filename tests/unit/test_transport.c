@@ -31,7 +31,6 @@ static void test_malformed_targets(void **state) {
   static const char *const cases[][2] = {
       {"", "is not a target"},
       {"simulator", "is not a target"},
-      {"/no/such/tty", "write uart:/no/such/tty"},
       {"uart:", "needs a device"},
       {"uart:@9600", "needs a device"},
       {"uart:/no/such/tty@fast", "'fast' is not a baud rate"},
