@@ -1,7 +1,9 @@
 // Picks the command, runs it, and prints its error and its JSON object.
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "report/json.h"
@@ -84,7 +86,18 @@ static ok_status dispatch(cli_call *call, int argc, char **argv) {
   return cli_value(call, "version") != NULL ? print_version(call) : call->command->run(call);
 }
 
+// Otherwise the link to a board would take the number of a closed stream, and be sent the report.
+// Each stand-in is open the wrong way round, so that using it still fails.
+static void hold_closed_streams(void) {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+    if (fcntl(fd, F_GETFD) < 0) {
+      open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+  }
+}
+
 int main(int argc, char **argv) {
+  hold_closed_streams();
   cli_call call = {
       .json = asks_for_json(argc, argv),
       .report =

@@ -87,6 +87,21 @@ static void the_option_overrides_the_environment(void **state) {
   assert_string_equal(result_string(run_otbnkit("run", absent, "--json"), "target"), "sim");
 }
 
+static void lost_output_is_a_failure(void **state) {
+  (void)state;
+  // With its number free, serve would write to a descriptor of its own, and fail in another way.
+  const char *cases[][2] = {
+      {OTBNKIT_PATH " serve >&-", "standard output: Bad file descriptor"},
+      {OTBNKIT_PATH " --version --json >/dev/full", "standard output: No space left"},
+  };
+  for (size_t i = 0; i < OK_COUNT(cases); i++) {
+    const command_result *result =
+        run_program(NULL, (const char *[]){"sh", "-c", cases[i][0], NULL});
+    assert_status(result, 2);
+    assert_contains(result->err, cases[i][1]);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(help_and_version_need_no_other_option),
@@ -95,6 +110,7 @@ int main(void) {
       cmocka_unit_test(a_path_that_is_not_utf8_still_gives_json),
       cmocka_unit_test(targets_of_other_versions_are_told_from_mistakes),
       cmocka_unit_test(the_option_overrides_the_environment),
+      cmocka_unit_test(lost_output_is_a_failure),
   };
   return cmocka_run_group_tests_name("usage", tests, NULL, NULL);
 }
