@@ -65,7 +65,12 @@ static ok_status dispatch(cli_call *call, int argc, char **argv) {
   const char *name = argv[1];
   if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
     call->json = false;
-    print_overview(stdout);
+    const cli_command *subject = argc > 2 ? find_command(argv[2]) : NULL;
+    if (subject != NULL) {
+      cli_print_help(subject);
+    } else {
+      print_overview(stdout);
+    }
     return OK_SUCCESS;
   }
   if (strcmp(name, "--version") == 0) {

@@ -24,6 +24,7 @@ static void help_and_version_need_no_other_option(void **state) {
   assert_status(result, 0);
   assert_contains(result->out, "--timeout SECONDS");
   assert_contains(result->out, "Example:\n  otbnkit verify --pub");
+  assert_contains(run_otbnkit("help", "run")->out, "Usage: otbnkit run ");
   assert_string_equal(run_otbnkit("--version")->out, "otbnkit " OTBNKIT_VERSION "\n");
   assert_string_equal(result_string(run_otbnkit("--version", "--json"), "version"),
                       OTBNKIT_VERSION);
