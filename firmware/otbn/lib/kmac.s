@@ -1,6 +1,6 @@
 /* SHAKE sessions on the KMAC block: start, absorb, process, squeeze, end. Messages are not masked.
- * Each routine traps if it sees an error flag. They take their argument in x3 and clobber only x2,
- * w30 and w31, so that they can be called from inside other routines. */
+ * An error flag makes them trap, in kmac_end at the latest. They take their argument in x3 and
+ * clobber only x2, w30 and w31, so that they can be called from inside other routines. */
 .include "lib/common.inc"
 .include "lib/kmac.inc"
 
