@@ -80,6 +80,7 @@ def main() -> None:
     command = [
         str(Path(program).absolute()) if "/" in program else program,
         *("--85k", "--package", "CABGA381", "--speed", "6", "--router", "router2"),
+        *("--placer", "static"),  # the default one squeezes the datapath into half of the chip
         *("--json", "spread.json", "--textcfg", "routed.config", "--report", "timing.json"),
         *("--freq", str(arguments.clock_mhz), "--seed", str(arguments.seed)),
         "--timing-allow-fail",  # so that the report is written; it is judged below
