@@ -15,8 +15,20 @@ module soc
     output logic uart_tx_o,
     output logic led_life_o,  // blinks about once a second
     output logic led_busy_o,  // low while the system only waits for a byte on uart_rx_i
-    output logic led_error_o  // set by the firmware
+    output logic led_error_o,  // set by the firmware
+
+    // The ECP5's JTAGG primitive, pin for pin. With no debugger, tie the inputs low.
+    input  logic       jtag_tck_i,
+    input  logic       jtag_tdi_i,
+    input  logic       jtag_shift_i,
+    input  logic       jtag_update_i,
+    input  logic       jtag_rst_ni,
+    input  logic [1:0] jtag_ce_i,      // {JCE2, JCE1}
+    output logic [1:0] jtag_tdo_o      // {JTDO2, JTDO1}
 );
+  wire unused_jtag = ^{jtag_tck_i, jtag_tdi_i, jtag_shift_i, jtag_update_i, jtag_rst_ni, jtag_ce_i};
+  assign jtag_tdo_o = '0;
+
   localparam int RAM_ADDR_BITS = $clog2(SOC_RAM_BYTES);
 
   // RAM is a whole number of 16 KiB pages, so a few high bits decide.
