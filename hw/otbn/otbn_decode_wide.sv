@@ -111,7 +111,7 @@ module otbn_decode_wide
 
       OpMulqacc: begin
         legal_o = 1'b1;
-        {ctrl_o.quarter_b, ctrl_o.quarter_a} = insn_i[28:25];
+        {operands_o.y_quarter, operands_o.x_quarter} = insn_i[28:25];
         ctrl_o.mac.product_shift = 4'b1 << insn_i[14:13];
         ctrl_o.mac.zero_acc = insn_i[12];
         if (insn_i[30]) begin  // .so; bit 29 picks the half
@@ -142,7 +142,7 @@ module otbn_decode_wide
                 one_lane: insn_i[27],
                 odd_lane: insn_i[28]
             };
-            if (insn_i[27]) ctrl_o.quarter_b = insn_i[30:29];
+            if (insn_i[27]) operands_o.y_quarter = insn_i[30:29];
           end
           3'b101: begin  // trn1, trn2: A is the operand that stays in place
             legal_o = element != 3;

@@ -162,6 +162,8 @@ package otbn_pkg;
     logic       invert_b;
     logic       b_is_imm;  // only its low two bytes are then meaningful
     logic [9:0] imm;
+    logic [1:0] x_quarter;  // of A, for the multipliers
+    logic [1:0] y_quarter;  // of B
   } wide_operands_t;
 
   // Each byte is taken from A, from B, from neither (zeros) or from both (ones), and the result is
@@ -218,8 +220,6 @@ package otbn_pkg;
   typedef struct packed {
     logic [4:0]  rd;
     logic [1:0]  write_halves;
-    logic [1:0]  quarter_a;  // for the multipliers
-    logic [1:0]  quarter_b;
     shift_ctrl_t shift;
     alu_ctrl_t   alu;
     mod_ctrl_t   modular;

@@ -1,23 +1,41 @@
-// The wide registers, and the operand registers A and B that every wide unit works from.
+// The wide registers, and the operand registers that the wide units work from: A and B, and for the
+// multipliers, whose path is the longest, a quarter of each chosen beforehand (X and Y).
 //
 // Writing and forwarding go by 64-bit quarters, so a half-word write-back or a vector
 // multiplication needs no read-modify-write. B is inverted on its way in, where that is free.
 module otbn_wdr
   import otbn_pkg::*;
 (
-    input  logic           clk_i,
-    input  logic           advance_i,   // fetch operands_i
-    input  wide_operands_t operands_i,
-    input  logic           indirect_i,  // fetch A alone, from index_i; never with advance_i
-    input  logic [4:0]     index_i,
-    input  logic [3:0]     write_i,
-    input  logic [4:0]     waddr_i,
-    input  wide_t          wdata_i,
-    output wide_t          a_o,
-    output wide_t          b_o
+    input  logic                  clk_i,
+    input  logic                  advance_i,   // fetch operands_i; overrides the three below
+    input  wide_operands_t        operands_i,
+    input  logic                  indirect_i,  // fetch A alone, from index_i
+    input  logic           [ 4:0] index_i,
+    input  logic                  next_x_i,    // fetch the next quarter of the same register,
+    input  logic                  next_y_i,    // which must not have been written since
+    output logic           [ 1:0] quarter_o,   // the one in X
+    input  logic           [ 3:0] write_i,
+    input  logic           [ 4:0] waddr_i,
+    input  wide_t                 wdata_i,
+    output wide_t                 a_o,
+    output wide_t                 b_o,
+    output logic           [63:0] x_o,
+    output logic           [63:0] y_o
 );
-  logic [4:0] raddr_a;
-  assign raddr_a = indirect_i ? index_i : operands_i.a;
+  logic [4:0] raddr_a, raddr_b, name_a_q, name_b_q;
+  logic [1:0] x_quarter, y_quarter;
+  logic [63:0] read_a[4], read_b[4];
+
+  assign raddr_a   = advance_i ? operands_i.a : indirect_i ? index_i : name_a_q;
+  assign raddr_b   = advance_i ? operands_i.b : name_b_q;
+  assign x_quarter = advance_i ? operands_i.x_quarter : quarter_o + 2'd1;
+  assign y_quarter = advance_i ? operands_i.y_quarter : quarter_o + 2'd1;
+
+  always_ff @(posedge clk_i) begin
+    if (advance_i) {name_a_q, name_b_q} <= {operands_i.a, operands_i.b};
+    if (advance_i || next_x_i) {quarter_o, x_o} <= {x_quarter, read_a[x_quarter]};
+    if (advance_i || next_y_i) y_o <= read_b[y_quarter];
+  end
 
   for (genvar i = 0; i < 4; i++) begin : gen_quarter
     logic [63:0] wdata, stored_a, stored_b, next_b, a_q, b_q;
@@ -30,18 +48,21 @@ module otbn_wdr
         .waddr_i,
         .wdata_i (wdata),
         .raddr1_i(raddr_a),
-        .raddr2_i(operands_i.b),
+        .raddr2_i(raddr_b),
         .rdata1_o(stored_a),
         .rdata2_o(stored_b)
     );
 
+    assign read_a[i] = write_i[i] && waddr_i == operands_i.a ? wdata : stored_a;
+    assign read_b[i] = write_i[i] && waddr_i == operands_i.b ? wdata : stored_b;
+
     always_comb begin
-      next_b = write_i[i] && waddr_i == operands_i.b ? wdata : stored_b;
+      next_b = read_b[i];
       if (i == 0 && operands_i.b_is_imm) next_b[15:0] = 16'(operands_i.imm);
     end
 
     always_ff @(posedge clk_i) begin
-      if (advance_i || indirect_i) a_q <= write_i[i] && waddr_i == operands_i.a ? wdata : stored_a;
+      if (advance_i || indirect_i) a_q <= read_a[i];
       if (advance_i) b_q <= operands_i.invert_b ? ~next_b : next_b;
     end
 

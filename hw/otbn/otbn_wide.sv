@@ -28,10 +28,10 @@ module otbn_wide
     output flags_t         [1:0] flags_o
 );
   wide_ctrl_t ctrl_q;
+  logic [1:0] quarter;  // of a vector multiplication
   logic quarter_done, last_quarter;
 
-  // A vector multiplication steps through the quarters; an indirect instruction learns its
-  // destination a cycle late.
+  // An indirect instruction learns its destination a cycle late.
   always_ff @(posedge clk_i) begin
     if (flush_i) begin
       ctrl_q <= '0;
@@ -39,23 +39,21 @@ module otbn_wide
       ctrl_q <= next_ctrl_i;
     end else if (indirect_i) begin
       ctrl_q.rd <= dest_index_i;
-    end else if (quarter_done) begin
-      ctrl_q.quarter_a <= ctrl_q.quarter_a + 2'd1;
-      if (!ctrl_q.vmul.one_lane) ctrl_q.quarter_b <= ctrl_q.quarter_b + 2'd1;
     end
   end
 
-  assign last_quarter  = quarter_done && ctrl_q.quarter_a == 2'd3;
+  assign last_quarter  = quarter_done && quarter == 2'd3;
   assign multiplying_o = ctrl_q.vmul.enable && !last_quarter;
   assign wsr_read_o    = ctrl_q.wsr_read;
   assign wsr_write_o   = ctrl_q.wsr_write;
 
   wide_t b, result;
+  logic [63:0] x, y;
   logic [3:0] write;
 
   always_comb begin
     write = advance_i ? {{2{ctrl_q.write_halves[1]}}, {2{ctrl_q.write_halves[0]}}} : '0;
-    if (quarter_done) write = 4'b1 << ctrl_q.quarter_a;
+    if (quarter_done) write = 4'b1 << quarter;
   end
 
   otbn_wdr u_wdr (
@@ -63,20 +61,22 @@ module otbn_wide
       .advance_i,
       .operands_i,
       .indirect_i,
-      .index_i(source_index_i),
-      .write_i(write),
-      .waddr_i(ctrl_q.rd),
-      .wdata_i(result),
+      .index_i  (source_index_i),
+      .next_x_i (quarter_done),
+      .next_y_i (quarter_done && !ctrl_q.vmul.one_lane),
+      .quarter_o(quarter),
+      .write_i  (write),
+      .waddr_i  (ctrl_q.rd),
+      .wdata_i  (result),
       .a_o,
-      .b_o    (b)
+      .b_o      (b),
+      .x_o      (x),
+      .y_o      (y)
   );
 
   wide_t alu_sum, alu_other, modular_result, mac_result;
-  logic [63:0] x, y, vmul_result;
+  logic [63:0] vmul_result;
   logic carry;
-
-  assign x = a_o[64*ctrl_q.quarter_a+:64];
-  assign y = b[64*ctrl_q.quarter_b+:64];
 
   otbn_wide_alu u_alu (
       .ctrl_i (ctrl_q.alu),
