@@ -1,10 +1,6 @@
-"""Print a synthesized netlist's use of the ECP5 by block, and fail if it is over a limit."""
+"""A synthesized netlist's use of the ECP5, by block."""
 
-import argparse
-import json
-import sys
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 # Each primitive's column, and how many of that resource it takes.
@@ -22,40 +18,34 @@ COLUMNS = list(dict.fromkeys(column for column, _ in RESOURCES.values()))
 Row = tuple[str, Counter[str]]
 
 
-def block_rows(modules: dict[str, Any], module: str, label: str) -> list[Row]:
+def top_name(netlist: dict[str, Any]) -> str:
+    modules: dict[str, Any] = netlist["modules"]
+    return next(name for name, module in modules.items() if "top" in module["attributes"])
+
+
+def block_rows(modules: dict[str, Any], module: str) -> list[Row]:
     """A row for the module with all that it holds, then indented rows for the blocks inside."""
     total: Counter[str] = Counter()
-    inner: list[Row] = []
-    for name, cell in sorted(modules[module]["cells"].items()):
+    inner: dict[str, Counter[str]] = {}  # instances of one module share a row
+    for _, cell in sorted(modules[module]["cells"].items()):
         kind = cell["type"]
         if kind in RESOURCES:
             column, amount = RESOURCES[kind]
             total[column] += amount
         elif kind in modules and "blackbox" not in modules[kind]["attributes"]:
-            rows = block_rows(modules, kind, name.split(".")[-1].removeprefix("u_"))
+            rows = block_rows(modules, kind)
             total += rows[0][1]
-            inner += [("  " + text, used) for text, used in rows]
-    return [(label, total), *inner]
+            for label, used in rows:
+                inner.setdefault("  " + label, Counter()).update(used)
+    return [(module.split("$")[0], total), *inner.items()]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("netlist", type=Path, help="Yosys's JSON")
-    parser.add_argument("--limit", type=int, required=True, help="logic cells")
-    arguments = parser.parse_args()
+def area_rows(netlist: dict[str, Any]) -> list[Row]:
+    return block_rows(netlist["modules"], top_name(netlist))
 
-    modules = json.loads(arguments.netlist.read_text())["modules"]
-    top = next(name for name, module in modules.items() if "top" in module["attributes"])
-    rows = block_rows(modules, top, top)
 
-    print(f"{'':20}" + "".join(f"{column:>13}" for column in COLUMNS))
+def area_table(rows: list[Row]) -> str:
+    lines = [f"{'':26}" + "".join(f"{column:>13}" for column in COLUMNS)]
     for label, used in rows:
-        print(f"{label:20}" + "".join(f"{used[column]:13,}" for column in COLUMNS))
-
-    cells = rows[0][1]["logic cells"]
-    if cells > arguments.limit:
-        sys.exit(f"error: {cells:,} logic cells are over the limit of {arguments.limit:,}")
-
-
-if __name__ == "__main__":
-    main()
+        lines.append(f"{label:26}" + "".join(f"{used[column]:13,}" for column in COLUMNS))
+    return "\n".join(lines)

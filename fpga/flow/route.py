@@ -1,32 +1,40 @@
-"""Place and route a netlist on the ECP5-85F at speed grade 6, and report its clock.
+"""Place and route on an ECP5-85F, and the timing that comes of it.
 
 nextpnr packs cells at about 70% density however empty the chip is, and a 256-bit datapath then
 runs out of wires. So every third row of logic is filled with unconnected cells first. Whole rows,
 because carry chains run along them.
 """
 
-import argparse
 import json
 import re
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from area import top_name
+from board import Board, FlowError
+
 LOGIC_COLUMNS = range(2, 125)
 LOGIC_ROWS = [y for y in range(2, 94) if y not in range(10, 94, 12)]  # the rest hold RAM and DSP
+RESERVED_ROWS = LOGIC_ROWS[2::3]
 
-# A router that has not improved on its best for this many iterations never will, nor stop.
-PATIENCE = 60
-PROGRESS = re.compile(r"iter=(\d+) .*overused=(\d+)")
+TCK_MHZ = 25  # the constraint on every clock that does not come from the oscillator
+
+# The router never gives up by itself. Runs that succeed have under 2,000 overused wires by
+# iteration 15, and keep improving.
+HOPELESS_ITERATION, HOPELESS_WIRES = 15, 5000
+PATIENCE = 150
 
 
-def reserve_rows(netlist: dict[str, Any], one_in: int) -> None:
-    top = next(module for module in netlist["modules"].values() if "top" in module["attributes"])
-    for y in LOGIC_ROWS[one_in - 1 :: one_in]:
+def reserve_rows(netlist: dict[str, Any]) -> None:
+    cells = netlist["modules"][top_name(netlist)]["cells"]
+    for y in RESERVED_ROWS:
         for x in LOGIC_COLUMNS:
             for site in (f"SLICE{letter}.K{lut}" for letter in "ABCD" for lut in "01"):
-                top["cells"][f"reserved_{x}_{y}_{site}"] = {
+                cells[f"reserved_{x}_{y}_{site}"] = {
                     "type": "LUT4",
                     "parameters": {"INIT": "0" * 16},
                     "attributes": {"BEL": f"X{x}/Y{y}/{site}"},
@@ -35,64 +43,84 @@ def reserve_rows(netlist: dict[str, Any], one_in: int) -> None:
                 }
 
 
-def run_nextpnr(command: list[str], log_path: Path) -> None:
+def while_converging(lines: Iterable[str]) -> Iterator[str]:
+    """Passes nextpnr's output on, until it shows that the router will not finish."""
     best, best_iteration = sys.maxsize, 0
+    for line in lines:
+        yield line
+        if progress := re.search(r"iter=(\d+) .*overused=(\d+)", line):
+            iteration, overused = map(int, progress.groups())
+            if overused < best:
+                best, best_iteration = overused, iteration
+            hopeless = iteration >= HOPELESS_ITERATION and best > HOPELESS_WIRES
+            if hopeless or iteration - best_iteration > PATIENCE:
+                raise FlowError(f"routing is stuck at {best} overused wires; try another SEED")
+
+
+def run_nextpnr(command: list[str], log_path: Path) -> None:
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with (
         log_path.open("w", buffering=1) as log,
-        subprocess.Popen(
-            command,
-            cwd=log_path.parent,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        ) as nextpnr,
+        subprocess.Popen(command, cwd=log_path.parent, **pipes) as nextpnr,
     ):
-        assert nextpnr.stdout
-        for line in nextpnr.stdout:
-            log.write(line)
-            if progress := PROGRESS.search(line):
-                iteration, overused = map(int, progress.groups())
-                if overused < best:
-                    best, best_iteration = overused, iteration
-                elif iteration - best_iteration > PATIENCE:
-                    nextpnr.kill()
-                    sys.exit(f"error: routing is stuck at {best} overused wires; see {log_path}")
+        try:
+            for line in while_converging(nextpnr.stdout or []):
+                log.write(line)
+        except BaseException:
+            nextpnr.kill()
+            raise
     if nextpnr.returncode != 0:
-        sys.exit(f"error: nextpnr failed; see {log_path}")
+        raise FlowError(f"nextpnr failed; see {log_path}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("netlist", type=Path, help="Yosys's JSON; the results go beside it")
-    parser.add_argument("--nextpnr", required=True)
-    parser.add_argument("--clock-mhz", type=float, required=True, help="fail below this")
-    parser.add_argument("--seed", type=int, required=True)
-    parser.add_argument("--empty-rows", type=int, default=3, metavar="N", help="one in N")
-    arguments = parser.parse_args()
+@dataclass(frozen=True)
+class Timing:
+    clock_mhz: float
+    fmax_mhz: float
+    critical_path: str
 
-    folder = arguments.netlist.parent
-    netlist = json.loads(arguments.netlist.read_text())
-    reserve_rows(netlist, arguments.empty_rows)
+    @staticmethod
+    def load(folder: Path) -> "Timing":
+        """The system clock's timing. Fails unless every clock meets its constraint."""
+        report = json.loads((folder / "timing.json").read_text())
+        clocks = report["fmax"]
+        for name, clock in clocks.items():
+            if clock["achieved"] < clock["constraint"]:
+                raise FlowError(
+                    f"timing is not met: {name} reaches {clock['achieved']:.2f} MHz of "
+                    f"{clock['constraint']:.2f}; the path is in {folder / 'nextpnr.log'}"
+                )
+        system = min(clocks, key=lambda name: clocks[name]["achieved"])
+        steps = next(
+            path["path"]
+            for path in report["critical_paths"]
+            if path["from"] == path["to"] == f"posedge {system}"
+        )
+        total = sum(step["delay"] for step in steps)
+        wires = sum(step["delay"] for step in steps if step["type"] == "routing")
+        first, last = (step["to"]["cell"].split("_TRELLIS")[0] for step in (steps[0], steps[-1]))
+        return Timing(
+            round(clocks[system]["constraint"], 2),
+            round(clocks[system]["achieved"], 2),
+            f"{total:.1f} ns, {wires:.1f} of them in wires\n  from {first}\n  to   {last}",
+        )
+
+
+def place_and_route(board: Board, nextpnr: list[str], seed: int, folder: Path) -> None:
+    """From netlist.json to routed.config and timing.json, all in the folder."""
+    netlist = json.loads((folder / "netlist.json").read_text())
+    reserve_rows(netlist)
     (folder / "spread.json").write_text(json.dumps(netlist))
+    frequency = f'FREQUENCY PORT "clk_i" {board.oscillator_mhz} MHZ;\n'
+    (folder / "pins.lpf").write_text(board.pins.read_text() + frequency)
 
     # File names are relative because YoWASP's programs have a /tmp of their own.
-    program = arguments.nextpnr
     command = [
-        str(Path(program).absolute()) if "/" in program else program,
-        *("--85k", "--package", "CABGA381", "--speed", "6", "--router", "router2"),
+        *nextpnr,
+        *board.device_options(),
+        *("--json", "spread.json", "--lpf", "pins.lpf"),
+        *("--textcfg", "routed.config", "--report", "timing.json"),
         *("--placer", "static"),  # the default one squeezes the datapath into half of the chip
-        *("--json", "spread.json", "--textcfg", "routed.config", "--report", "timing.json"),
-        *("--freq", str(arguments.clock_mhz), "--seed", str(arguments.seed)),
-        "--timing-allow-fail",  # so that the report is written; it is judged below
+        *("--router", "router2", "--freq", str(TCK_MHZ), "--seed", str(seed)),
     ]
     run_nextpnr(command, folder / "nextpnr.log")
-
-    clocks = json.loads((folder / "timing.json").read_text())["fmax"]
-    reached = min(clock["achieved"] for clock in clocks.values())
-    print(f"Routed: {reached:.2f} MHz. The critical path is in {folder / 'nextpnr.log'}.")
-    if reached < arguments.clock_mhz:
-        sys.exit(f"error: that is below the {arguments.clock_mhz:g} MHz required")
-
-
-if __name__ == "__main__":
-    main()
