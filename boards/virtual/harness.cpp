@@ -1,10 +1,11 @@
 // The virtual board: the system under Verilator, reached only through its pins.
 //
-//   otbnkit-sim FIRMWARE.hex
+//   otbnkit-sim FIRMWARE.hex [--jtag]
 //
-// Standard input and output are the two wires of the UART. The clock stops while the busy LED is
-// off and no byte is waiting. The program ends when standard input does, as it will if the parent
-// is killed.
+// Standard input and output are the two wires of the UART. With --jtag, descriptor 3 is a listening
+// socket for OpenOCD's remote_bitbang. The clock takes one cycle for each edge of TCK that the
+// system can see, and otherwise runs freely, but stops while the busy LED is off and no byte is
+// waiting. The program ends when standard input does, as it will if the parent is killed.
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
@@ -15,9 +16,15 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "Vsoc.h"
+
+extern "C" {
+#include "bitbang.h"
+#include "ecp5_tap.h"
+}
 
 namespace {
 
@@ -25,8 +32,11 @@ constexpr unsigned kCyclesPerBit = SIM_CLOCK_HZ / SIM_BAUD;
 constexpr unsigned kCyclesPerByte = 10 * kCyclesPerBit;
 constexpr unsigned kResetCycles = 4;
 
-// Cycles between looks at standard input and output.
+constexpr int kJtagListener = 3;
+
+// Cycles between looks at the descriptors. OpenOCD waits for a reply every few hundred bits.
 constexpr unsigned kSliceCycles = 2048;
+constexpr unsigned kJtagSliceCycles = 64;
 
 // Longer than the LED takes to show a byte that has just been sent.
 constexpr unsigned kQuietCycles = 2 * kCyclesPerByte;
@@ -37,9 +47,9 @@ public:
   bool idle() const { return next_ == size_ && cycle_ == kCyclesPerByte; }
 
   // Takes more input once the last has gone. Returns false at its end.
-  bool refill(bool wait) {
+  bool refill() {
     pollfd input = {STDIN_FILENO, POLLIN, 0};
-    if (next_ != size_ || poll(&input, 1, wait ? -1 : 0) <= 0) {
+    if (next_ != size_ || poll(&input, 1, 0) <= 0) {
       return true;
     }
     const ssize_t count = read(STDIN_FILENO, bytes_.data(), bytes_.size());
@@ -103,41 +113,115 @@ private:
   unsigned cycle_ = 0;
 };
 
-void pulse_clock(Vsoc &soc) {
-  soc.clk_i = 0;
-  soc.eval();
-  soc.clk_i = 1;
-  soc.eval();
-}
-
-void run(Vsoc &soc) {
-  soc.uart_rx_i = 1;
-  soc.rst_i = 1;
-  for (unsigned cycle = 0; cycle < kResetCycles; cycle++) {
-    pulse_clock(soc);
+// The FPGA: its JTAG port, and the system while it is configured.
+class Board {
+public:
+  bool init(int jtag_listener) {
+    bitbang_init(&jtag_, jtag_listener);
+    return ecp5_tap_init(&tap_);
   }
-  soc.rst_i = 0;
 
-  Sender sender;
-  Receiver receiver;
-  bool quiet = false;
-  while (receiver.flush() && sender.refill(quiet)) {
-    unsigned quiet_cycles = 0;
-    for (unsigned cycle = 0; cycle < kSliceCycles && quiet_cycles < kQuietCycles; cycle++) {
-      soc.uart_rx_i = sender.tick() ? 1 : 0;
-      pulse_clock(soc);
-      receiver.tick(soc.uart_tx_o != 0);
-      quiet_cycles = soc.led_busy_o == 0 && sender.idle() ? quiet_cycles + 1 : 0;
+  void run() {
+    follow_configuration();
+    while (receiver_.flush() && sender_.refill()) {
+      bitbang_exchange(&jtag_);
+      if (!bitbang_idle(&jtag_)) {
+        serve_jtag();
+      } else if (quiet_cycles_ < kQuietCycles || !sender_.idle()) {
+        run_freely();
+      } else {
+        pollfd inputs[] = {{STDIN_FILENO, POLLIN, 0}, {bitbang_descriptor(&jtag_), POLLIN, 0}};
+        poll(inputs, 2, -1);
+      }
     }
-    quiet = quiet_cycles == kQuietCycles;
   }
-}
+
+private:
+  // A new configuration starts from the RAM's first contents, so it gets a new system.
+  void follow_configuration() {
+    if (!tap_.config.done || tap_.config.options.foreign_design) {
+      soc_.reset();
+    } else if (!soc_) {
+      soc_ = std::make_unique<Vsoc>();
+      soc_->uart_rx_i = 1;
+      soc_->rst_i = 1;
+      for (unsigned cycle = 0; cycle < kResetCycles; cycle++) {
+        pulse_clock();
+      }
+      soc_->rst_i = 0;
+      quiet_cycles_ = 0;
+    }
+  }
+
+  void pulse_clock() {
+    soc_->clk_i = 0;
+    soc_->eval();
+    soc_->clk_i = 1;
+    soc_->eval();
+  }
+
+  void cycle() {
+    const bool level = sender_.tick();
+    bool busy = !sender_.idle();
+    if (soc_ && !tap_.config.options.no_clock) {
+      soc_->uart_rx_i = level ? 1 : 0;
+      pulse_clock();
+      receiver_.tick(soc_->uart_tx_o != 0);
+      busy = busy || soc_->led_busy_o != 0;
+    }
+    quiet_cycles_ = busy ? 0 : quiet_cycles_ + 1;
+  }
+
+  void run_freely() {
+    const unsigned slice = jtag_.client >= 0 ? kJtagSliceCycles : kSliceCycles;
+    for (unsigned count = 0; count < slice && (count == 0 || quiet_cycles_ < kQuietCycles);
+         count++) {
+      cycle();
+    }
+  }
+
+  void drive_jtagg() {
+    const jtagg_outputs &jtagg = tap_.jtagg;
+    soc_->jtag_tck_i = jtagg.tck ? 1 : 0;
+    soc_->jtag_tdi_i = jtagg.tdi ? 1 : 0;
+    soc_->jtag_shift_i = jtagg.shift ? 1 : 0;
+    soc_->jtag_update_i = jtagg.update ? 1 : 0;
+    soc_->jtag_rst_ni = jtagg.rst_n ? 1 : 0;
+    soc_->jtag_ce_i = jtagg.ce;
+    if (tap_.config.options.no_clock) {
+      soc_->eval();
+    }
+    cycle();
+    quiet_cycles_ = 0;
+  }
+
+  void serve_jtag() {
+    bitbang_pins pins;
+    for (unsigned count = 0; count < kSliceCycles && bitbang_next(&jtag_, tap_.tdo, &pins);
+         count++) {
+      const bool reached = ecp5_tap_reaches_design(&tap_);
+      ecp5_tap_drive(&tap_, pins.tck, pins.tms, pins.tdi, soc_ ? soc_->jtag_tdo_o : 0);
+      follow_configuration();
+      if (soc_ && (reached || ecp5_tap_reaches_design(&tap_))) {
+        drive_jtagg();
+      }
+    }
+  }
+
+  std::unique_ptr<Vsoc> soc_;
+  Sender sender_;
+  Receiver receiver_;
+  ecp5_tap tap_{};
+  bitbang_server jtag_{};
+  unsigned quiet_cycles_ = 0;
+};
 
 } // namespace
 
 int main(int argc, char **argv) {
-  if (argc != 2) {
-    std::fputs("usage: otbnkit-sim FIRMWARE.hex (otbnkit starts this program itself)\n", stderr);
+  const bool jtag = argc == 3 && std::strcmp(argv[2], "--jtag") == 0;
+  if (argc != 2 && !jtag) {
+    std::fputs("usage: otbnkit-sim FIRMWARE.hex [--jtag] (otbnkit starts it itself)\n", stderr);
     return 2;
   }
   // The name that the RAM reads is fixed when the RTL is compiled, so it is that of a descriptor.
@@ -153,8 +237,10 @@ int main(int argc, char **argv) {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
 
-  Vsoc soc;
-  run(soc);
-  soc.final();
+  Board board;
+  if (!board.init(jtag ? kJtagListener : -1)) {
+    return 2;
+  }
+  board.run();
   return 0;
 }

@@ -3,6 +3,9 @@
 SIM := $(LIBEXEC)/otbnkit-sim
 SIM_DIR := $(BUILD)/virtual
 SIM_HARNESS := boards/virtual/harness.cpp
+SIM_SOURCES := $(wildcard boards/virtual/*.c)
+SIM_HEADERS := $(wildcard boards/virtual/*.h)
+SIM_OBJECTS := $(call objects,$(SIM_SOURCES))
 
 # Two cycles a bit make a byte last 20 cycles, which is about what the monitor spends on one.
 SIM_CLOCK_HZ := 25000000
@@ -20,18 +23,18 @@ $(SIM_DIR)/Vsoc.mk: $(RTL) boards/virtual/virtual.mk
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@echo "  VERILATE soc"
 	@verilator --cc --exe --Mdir $(@D) --top-module soc $(SIM_VERILATOR_FLAGS) $(SIM_PARAMETERS) \
-	  -CFLAGS '$(SIM_DEFINES)' $(RTL) $(notdir $(SIM_HARNESS))
+	  -CFLAGS '$(SIM_DEFINES)' -LDFLAGS '$(notdir $(SIM_OBJECTS))' $(RTL) $(notdir $(SIM_HARNESS))
 
 # Verilator's makefile refuses a folder with a space in its path. It is given none but relative ones.
-$(SIM): $(SIM_DIR)/Vsoc.mk $(SIM_HARNESS)
+$(SIM): $(SIM_DIR)/Vsoc.mk $(SIM_HARNESS) $(SIM_HEADERS) $(SIM_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  CXX   $@"
-	@cp $(SIM_HARNESS) $(SIM_DIR)
+	@cp $(SIM_HARNESS) $(SIM_HEADERS) $(SIM_OBJECTS) $(SIM_DIR)
 	@$(MAKE) -s -C $(SIM_DIR) -f Vsoc.mk CURDIR=. OPT_FAST='$(SIM_OPTIMIZE)' OPT_GLOBAL=-O1 >/dev/null
 	@install $(SIM_DIR)/Vsoc $@
 
 # Verilator's headers and those it generates count as the system's, which are not checked.
-$(BUILD)/tidy/$(SIM_HARNESS).ok: $(SIM_HARNESS) $(SIM_DIR)/Vsoc.mk .clang-tidy
+$(BUILD)/tidy/$(SIM_HARNESS).ok: $(SIM_HARNESS) $(SIM_HEADERS) $(SIM_DIR)/Vsoc.mk .clang-tidy
 	@mkdir -p $(@D)
 	@echo "  TIDY  $<"
 	@$(CXX) -fsyntax-only -Wall -Wextra -Werror $(SIM_LINT_FLAGS) $<
@@ -42,4 +45,4 @@ SIM_LINT_FLAGS = -std=c++17 $(SIM_DEFINES) -isystem $(SIM_DIR) \
                  -isystem $(shell verilator --getenv VERILATOR_ROOT)/include
 
 PRODUCTS += $(SIM)
-LINTS += $(BUILD)/tidy/$(SIM_HARNESS).ok
+LINTS += $(BUILD)/tidy/$(SIM_HARNESS).ok $(call tidy_stamps,$(SIM_SOURCES))

@@ -10,25 +10,38 @@
 #include "link/server.h"
 #include "util/number.h"
 
+static ok_status read_port(cli_call *call, const char *option, uint16_t *port) {
+  const char *text = cli_value(call, option);
+  uint64_t number = 0;
+  if (text != NULL && !ok_parse_unsigned(text, UINT16_MAX, &number)) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "--%s takes a number from 0 to 65535, not '%s'",
+                   option, text);
+  }
+  *port = (uint16_t)number;
+  return OK_SUCCESS;
+}
+
 static ok_status open_server(cli_call *call, ok_server *server) {
-  const char *port_text = cli_value(call, "port");
+  ok_virtual_spec board = {.jtag = cli_value(call, "jtag-port") != NULL};
+  OK_TRY(read_port(call, "jtag-port", &board.jtag_port));
   if (cli_value(call, "pty") != NULL) {
-    return port_text == NULL
-               ? ok_server_open_pty(server, &call->error)
+    return cli_value(call, "port") == NULL
+               ? ok_server_open_pty(server, &board, &call->error)
                : OK_FAIL(&call->error, OK_BAD_INPUT, "give --pty or --port, not both");
   }
-  uint64_t port = 0;
-  if (port_text != NULL && !ok_parse_unsigned(port_text, UINT16_MAX, &port)) {
-    return OK_FAIL(&call->error, OK_BAD_INPUT, "--port takes a number from 0 to 65535, not '%s'",
-                   port_text);
-  }
-  return ok_server_open_loopback(server, (uint16_t)port, &call->error);
+  uint16_t port = 0;
+  OK_TRY(read_port(call, "port", &port));
+  return ok_server_open_loopback(server, &board, port, &call->error);
 }
 
 // A script needs the target while the server runs, so the JSON object goes out now, on one line,
 // and not at the end. How the server will end is not known yet.
-static ok_status announce(cli_call *call, const char *target) {
+static ok_status announce(cli_call *call, const ok_server *server) {
+  const char *target = server->target;
+  unsigned jtag_port = server->board.jtag_port;
   if (call->json) {
+    json_object_set_new(call->report, "jtag_port",
+                        jtag_port ? json_integer(jtag_port) : json_null());
     json_object_set_new(call->report, "target", json_string(target));
     json_object_set_new(call->report, "exit_status", json_null());
     json_object_set_new(call->report, "error", json_null());
@@ -42,13 +55,16 @@ static ok_status announce(cli_call *call, const char *target) {
     return OK_BAD_INPUT; // main.c says why
   }
   fprintf(stderr, "Serving the virtual board: use --target %s. Ctrl-C stops it.\n", target);
+  if (jtag_port != 0) {
+    fprintf(stderr, "OpenOCD's remote_bitbang reaches it with OTBNKIT_JTAG_PORT=%u.\n", jtag_port);
+  }
   return OK_SUCCESS;
 }
 
 static ok_status serve_until(cli_call *call, int stop_fd) {
   ok_server server;
   OK_TRY(open_server(call, &server));
-  ok_status status = announce(call, server.target);
+  ok_status status = announce(call, &server);
   if (status == OK_SUCCESS) {
     status = ok_server_run(&server, stop_fd, &call->error);
   }
@@ -58,6 +74,7 @@ static ok_status serve_until(cli_call *call, int stop_fd) {
 
 static ok_status run_serve(cli_call *call) {
   json_object_set_new(call->report, "target", json_null());
+  json_object_set_new(call->report, "jtag_port", json_null());
   sigset_t stopping;
   sigemptyset(&stopping);
   sigaddset(&stopping, SIGINT);
@@ -75,12 +92,15 @@ static ok_status run_serve(cli_call *call) {
 const cli_command cli_serve_command = {
     .name = "serve",
     .summary = "Offer the virtual board on a loopback port or a pty, and print its target",
-    .usage = "[--port PORT | --pty]",
+    .usage = "[--port PORT | --pty] [--jtag-port PORT]",
     .example = "--port 7000",
     .options =
         (const cli_option[]){
             {.name = "port", .value = "PORT", .help = "on 127.0.0.1; the default, 0, picks one"},
             {.name = "pty", .help = "a pseudo-terminal, used like a board's serial port"},
+            {.name = "jtag-port",
+             .value = "PORT",
+             .help = "also serve JTAG, for OpenOCD's remote_bitbang; 0 picks a port"},
             {0},
         },
     .run = run_serve,

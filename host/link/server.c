@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <netinet/in.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,12 +35,12 @@ void ok_server_close(ok_server *server) {
   close_descriptor(&server->listener);
   close_descriptor(&server->client);
   close_descriptor(&server->pty_slave);
-  ok_transport_close(&server->board);
+  ok_virtual_stop(&server->board);
 }
 
-static ok_status start_board(ok_server *server, ok_error *error) {
+static ok_status start_board(ok_server *server, const ok_virtual_spec *board, ok_error *error) {
   *server = (ok_server){.listener = -1, .client = -1, .pty_slave = -1};
-  return ok_transport_open(&server->board, "sim", 0, error);
+  return ok_virtual_start(&server->board, board, error);
 }
 
 // The server holds the slave open too, or the master would hang up between clients.
@@ -62,8 +61,8 @@ static bool make_pty(ok_server *server) {
   return tcsetattr(server->pty_slave, TCSANOW, &settings) == 0;
 }
 
-ok_status ok_server_open_pty(ok_server *server, ok_error *error) {
-  OK_TRY(start_board(server, error));
+ok_status ok_server_open_pty(ok_server *server, const ok_virtual_spec *board, ok_error *error) {
+  OK_TRY(start_board(server, board, error));
   if (!make_pty(server)) {
     ok_error_set(error, "cannot make a pty: %s", strerror(errno));
     ok_server_close(server);
@@ -72,24 +71,14 @@ ok_status ok_server_open_pty(ok_server *server, ok_error *error) {
   return OK_SUCCESS;
 }
 
-ok_status ok_server_open_loopback(ok_server *server, uint16_t port, ok_error *error) {
-  OK_TRY(start_board(server, error));
-  struct sockaddr_in address = {
-      .sin_family = AF_INET,
-      .sin_port = htons(port),
-      .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
-  };
-  socklen_t size = sizeof address;
-  int fd = server->listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-      bind(fd, (struct sockaddr *)&address, size) != 0 || listen(fd, SOMAXCONN) != 0 ||
-      getsockname(fd, (struct sockaddr *)&address, &size) != 0) {
-    ok_error_set(error, "cannot listen on port %u: %s (port 0 picks a free one)", port,
-                 strerror(errno));
+ok_status ok_server_open_loopback(ok_server *server, const ok_virtual_spec *board, uint16_t port,
+                                  ok_error *error) {
+  OK_TRY(start_board(server, board, error));
+  if (ok_listen_on_loopback(&port, &server->listener, error) != OK_SUCCESS) {
     ok_server_close(server);
     return OK_LINK;
   }
-  snprintf(server->target, sizeof server->target, "tcp:127.0.0.1:%u", ntohs(address.sin_port));
+  snprintf(server->target, sizeof server->target, "tcp:127.0.0.1:%u", port);
   return OK_SUCCESS;
 }
 
@@ -150,7 +139,7 @@ ok_status ok_server_run(ok_server *server, int stop_fd, ok_error *error) {
     };
     struct pollfd ends[] = {
         [STOP] = {stop_fd, POLLIN, 0},
-        [BOARD] = {server->board.fd, wanted_events(&to_client, &to_board), 0},
+        [BOARD] = {server->board.uart, wanted_events(&to_client, &to_board), 0},
         [CLIENT] = {server->client, wanted_events(&to_board, &to_client), 0},
         [LISTENER] = {server->listener, POLLIN, 0},
     };

@@ -1,0 +1,207 @@
+#include "ecp5_config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+  ISC_ERASE = 0x0e,
+  ISC_DISABLE = 0x26,
+  LSC_READ_STATUS = 0x3c,
+  LSC_INIT_ADDRESS = 0x46,
+  LSC_BITSTREAM_BURST = 0x7a,
+  USERCODE = 0xc0,
+  ISC_ENABLE = 0xc6,
+  IDCODE = 0xe0,
+};
+
+enum {
+  ERROR_NONE,
+  ERROR_ID,
+  ERROR_COMMAND,
+  ERROR_CRC,
+  ERROR_PREAMBLE,
+  ERROR_ABORT,
+  ERROR_OVERFLOW,
+};
+
+enum {
+  LFE5U_85F = 0x41113043,
+  ERASE_SRAM = 1,
+  MAX_BURST_BYTES = 4 << 20,
+};
+
+static bool set_option(ecp5_options *options, const char *word) {
+  const struct {
+    const char *name;
+    bool *flag;
+    uint32_t *number;
+  } known[] = {
+      {"idcode=", NULL, &options->idcode},
+      {"lifetime-ms=", NULL, &options->lifetime_ms},
+      {"blank", &options->blank, NULL},
+      {"erase-fails", &options->erase_fails, NULL},
+      {"crc-error", &options->crc_error, NULL},
+      {"no-done", &options->no_done, NULL},
+      {"foreign-design", &options->foreign_design, NULL},
+      {"no-clock", &options->no_clock, NULL},
+      {"tdo-low", &options->tdo_low, NULL},
+      {"tdo-high", &options->tdo_high, NULL},
+      {"tdo-noisy", &options->tdo_noisy, NULL},
+  };
+  for (size_t i = 0; i < sizeof known / sizeof known[0]; i++) {
+    size_t length = strlen(known[i].name);
+    if (known[i].flag != NULL && strcmp(word, known[i].name) == 0) {
+      *known[i].flag = true;
+      return true;
+    }
+    if (known[i].number != NULL && strncmp(word, known[i].name, length) == 0) {
+      char *end = NULL;
+      *known[i].number = (uint32_t)strtoul(word + length, &end, 0);
+      return end != word + length && *end == '\0';
+    }
+  }
+  return false;
+}
+
+bool ecp5_config_init(ecp5_config *config) {
+  static uint8_t burst[MAX_BURST_BYTES];
+  *config = (ecp5_config){
+      .options = {.idcode = LFE5U_85F, .record = getenv("OTBNKIT_SIM_RECORD")},
+      .burst = burst,
+  };
+  const char *given = getenv("OTBNKIT_SIM_CHIP");
+  char words[256];
+  snprintf(words, sizeof words, "%s", given != NULL ? given : "");
+  char *rest = NULL;
+  for (char *word = strtok_r(words, ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
+    if (!set_option(&config->options, word)) {
+      fprintf(stderr, "otbnkit-sim: OTBNKIT_SIM_CHIP has the unknown setting '%s'\n", word);
+      return false;
+    }
+  }
+  config->done = !config->options.blank;
+  return true;
+}
+
+static double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void record(const ecp5_config *config) {
+  if (config->options.record == NULL) {
+    return;
+  }
+  FILE *file = fopen(config->options.record, "wb");
+  size_t size = config->burst_bits / 8;
+  bool written = file != NULL && fwrite(config->burst, 1, size, file) == size;
+  if (file == NULL || fclose(file) != 0 || !written) {
+    perror(config->options.record);
+  }
+}
+
+static uint32_t big_endian(const uint8_t *bytes) {
+  return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+// Returns an error code. The DONE command comes last, and the USERCODE command before any RAM data.
+static unsigned judge_burst(ecp5_config *config, bool *complete) {
+  const uint8_t *end = config->burst + config->burst_bits / 8;
+  const uint8_t *start = memmem(config->burst, config->burst_bits / 8, "\xff\xff\xbd\xb3", 4);
+  if (start == NULL) {
+    return ERROR_PREAMBLE;
+  }
+  const uint8_t *id = memmem(start, (size_t)(end - start), "\xe2\0\0\0", 4);
+  if (id == NULL || end - id < 8 || big_endian(id + 4) != config->options.idcode) {
+    return ERROR_ID;
+  }
+  if (config->options.crc_error) {
+    return ERROR_CRC;
+  }
+  const uint8_t *usercode = memmem(id, (size_t)(end - id), "\xff\xc2\x80\0\0", 5);
+  config->usercode = usercode != NULL && end - usercode >= 9 ? big_endian(usercode + 5) : 0;
+  while (end[-1] == 0xff) {
+    end--;
+  }
+  *complete = big_endian(end - 4) == 0x5e000000;
+  return ERROR_NONE;
+}
+
+static void finish_editing(ecp5_config *config) {
+  config->editing = false;
+  if (config->burst_bits == 0) {
+    return;
+  }
+  record(config);
+  bool complete = false;
+  if (config->error_code == ERROR_NONE) {
+    config->error_code = config->erased ? judge_burst(config, &complete) : ERROR_COMMAND;
+  }
+  config->failed = config->error_code != ERROR_NONE;
+  config->done = complete && !config->options.no_done;
+  config->loaded_at = seconds_now();
+  config->erased = false;
+  config->burst_bits = 0;
+}
+
+void ecp5_config_select(ecp5_config *config, uint8_t instruction) {
+  if (config->options.lifetime_ms != 0 && config->loaded_at != 0 &&
+      seconds_now() > config->loaded_at + config->options.lifetime_ms / 1e3) {
+    config->options.foreign_design = true;
+  }
+  if (instruction == ISC_DISABLE && config->editing) {
+    finish_editing(config);
+  }
+}
+
+unsigned ecp5_config_capture(ecp5_config *config, uint8_t instruction, uint32_t *value) {
+  *value = 0;
+  switch (instruction) {
+  case IDCODE:
+    *value = config->options.idcode;
+    return 32;
+  case USERCODE:
+    *value = config->usercode;
+    return 32;
+  case LSC_READ_STATUS:
+    *value = (uint32_t)config->done << 8 | (uint32_t)config->editing << 9 |
+             (uint32_t)config->failed << 13 | config->error_code << 23;
+    return 32;
+  case ISC_ENABLE:
+  case ISC_ERASE:
+  case LSC_INIT_ADDRESS:
+    return 8;
+  default:
+    return 1;
+  }
+}
+
+// A burst's bytes come most significant bit first.
+void ecp5_config_shift(ecp5_config *config, uint8_t instruction, bool bit) {
+  if (instruction != LSC_BITSTREAM_BURST || !config->editing) {
+    return;
+  }
+  if (config->burst_bits / 8 == MAX_BURST_BYTES) {
+    config->error_code = ERROR_OVERFLOW;
+    return;
+  }
+  uint8_t *byte = &config->burst[config->burst_bits++ / 8];
+  *byte = (uint8_t)(*byte << 1 | bit);
+}
+
+void ecp5_config_update(ecp5_config *config, uint8_t instruction, uint32_t value) {
+  if (instruction == ISC_ENABLE) {
+    config->editing = true;
+  } else if (instruction == ISC_ERASE && config->editing && (value & ERASE_SRAM) != 0) {
+    config->done = false;
+    config->failed = config->options.erase_fails;
+    config->erased = !config->failed;
+    config->error_code = ERROR_NONE;
+    config->usercode = 0;
+    config->burst_bits = 0;
+    record(config);
+  }
+}

@@ -1,0 +1,49 @@
+// A model of the ECP5's configuration logic, as its JTAG instructions show it.
+//
+// A burst is accepted if it follows an erase, has the preamble, names this chip's IDCODE and ends
+// with the DONE command. Its frames and CRCs are not read: the design is always the same system.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// What tests can change (README.md).
+typedef struct {
+  uint32_t idcode;
+  bool blank;
+  bool erase_fails;
+  bool crc_error;
+  bool no_done;
+  bool foreign_design;
+  bool no_clock;
+  bool tdo_low, tdo_high, tdo_noisy;
+  uint32_t lifetime_ms; // of a design that has been loaded, or 0
+  const char *record;   // a file that an erase empties and a burst fills, or NULL
+} ecp5_options;
+
+typedef struct {
+  ecp5_options options;
+  bool done, editing, erased, failed;
+  unsigned error_code;
+  double loaded_at; // 0 for the design that it starts with
+  uint32_t usercode;
+
+  uint8_t *burst;
+  size_t burst_bits;
+} ecp5_config;
+
+// Reads the options from the environment. Prints why, and returns false, if they are wrong.
+bool ecp5_config_init(ecp5_config *config);
+
+// At Update-IR.
+void ecp5_config_select(ecp5_config *config, uint8_t instruction);
+
+// At Capture-DR: gives the register's value, and returns its length in bits.
+unsigned ecp5_config_capture(ecp5_config *config, uint8_t instruction, uint32_t *value);
+
+// For each bit in Shift-DR.
+void ecp5_config_shift(ecp5_config *config, uint8_t instruction, bool bit);
+
+// At Update-DR.
+void ecp5_config_update(ecp5_config *config, uint8_t instruction, uint32_t value);

@@ -1,0 +1,42 @@
+#include "boards/probe.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "util/paths.h"
+
+ok_status ok_probe_parse(const char *name, ok_probe *probe, ok_error *error) {
+  size_t length = strcspn(name, "@");
+  *probe = (ok_probe){.choice = name[length] == '@' ? name + length + 1 : NULL};
+  char board[2 * OK_NAME_BYTES];
+  snprintf(board, sizeof board, "%.*s", (int)length, name);
+  return ok_catalog_find(board, &probe->type, error);
+}
+
+ok_status ok_probe_locate(ok_probe *probe, ok_error *error) {
+  if (probe->adapter_config != NULL) {
+    return OK_SUCCESS;
+  }
+  OK_TRY(ok_usb_choose(&probe->type, probe->choice, &probe->usb, error));
+  return ok_usb_check_jtag(&probe->usb, error);
+}
+
+ok_status ok_probe_start_openocd(const ok_probe *probe, const char *config, double timeout_seconds,
+                                 ok_openocd **openocd, ok_error *error) {
+  ok_openocd_spec spec = {
+      .configs = {probe->adapter_config, config},
+      .timeout_seconds = timeout_seconds,
+  };
+  char own_config[PATH_MAX];
+  char revision[2 * OK_NAME_BYTES];
+  if (probe->adapter_config == NULL) {
+    char name[2 * OK_NAME_BYTES];
+    snprintf(name, sizeof name, "boards/%s/openocd.cfg", probe->type.name);
+    OK_TRY(ok_share_path(name, own_config, error));
+    snprintf(revision, sizeof revision, "OTBNKIT_REVISION=%s", probe->usb.bridge.revision);
+    spec.configs[0] = own_config;
+    spec.settings[0] = revision;
+    spec.usb_path = probe->usb.path;
+  }
+  return ok_openocd_start(&spec, openocd, error);
+}

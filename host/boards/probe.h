@@ -1,0 +1,26 @@
+// The way to one physical board's JTAG port. Users name it "BOARD", or "BOARD@USB" with a USB path
+// or serial number when several devices could be it.
+#pragma once
+
+#include "boards/usb.h"
+#include "jtag/openocd.h"
+
+typedef struct {
+  ok_board_type type;
+  const char *choice; // what follows the @ in the caller's text, or NULL
+  // An OpenOCD file in place of the board's own, for another adapter, which is then not looked for.
+  // NULL unless the caller sets it.
+  const char *adapter_config;
+  ok_usb_device usb; // once located
+} ok_probe;
+
+// Reads the name. It touches no device.
+ok_status ok_probe_parse(const char *name, ok_probe *probe, ok_error *error);
+
+// Finds the board's bridge, and checks that it is permitted and free.
+ok_status ok_probe_locate(ok_probe *probe, ok_error *error);
+
+// For a located probe: runs the board's openocd.cfg, which declares ecp5.tap, and then the file
+// `config` unless that is NULL.
+ok_status ok_probe_start_openocd(const ok_probe *probe, const char *config, double timeout_seconds,
+                                 ok_openocd **openocd, ok_error *error);

@@ -1,0 +1,232 @@
+#include "jtag/openocd.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "link/tcp.h"
+#include "util/deadline.h"
+#include "util/tool.h"
+
+#define END_MARK "\x1a"
+
+enum {
+  MAX_REPLY_BYTES = 1 << 20, // 65,536 words, OpenOCD's limit for one read, take 11 bytes each
+  SHUTDOWN_MS = 2000,
+  LOOK_INTERVAL_MS = 5,
+};
+
+struct ok_openocd {
+  ok_tool tool; // zeros if it runs elsewhere
+  int fd;       // -1 once requests and replies may be out of step
+  double timeout_seconds;
+  char reply[MAX_REPLY_BYTES];
+};
+
+static ok_status allocate(double timeout_seconds, ok_openocd **openocd, ok_error *error) {
+  *openocd = calloc(1, sizeof **openocd);
+  if (*openocd == NULL) {
+    return OK_FAIL(error, OK_LINK, "there is not enough memory to talk to OpenOCD");
+  }
+  (*openocd)->fd = -1;
+  (*openocd)->timeout_seconds = timeout_seconds;
+  return OK_SUCCESS;
+}
+
+// OpenOCD's replies rarely give a cause. Its log does.
+static ok_status fail_with_log(ok_openocd *openocd, size_t log_start, ok_error *error) {
+  char lines[600];
+  ok_tool_quote(&openocd->tool, log_start, "Error", lines, sizeof lines);
+  if (lines[0] != '\0') {
+    ok_error_set(error, "%s (its log says: %s)", error->message, lines);
+  }
+  return OK_LINK;
+}
+
+static ok_status await(ok_openocd *openocd, short event, double deadline, ok_error *error) {
+  if (ok_now() >= deadline) {
+    return OK_FAIL(error, OK_LINK, "OpenOCD did not answer within %g s", openocd->timeout_seconds);
+  }
+  poll(&(struct pollfd){openocd->fd, event, 0}, 1, ok_ms_until(deadline));
+  return OK_SUCCESS;
+}
+
+static ok_status count_moved(ssize_t count, size_t *done, ok_error *error) {
+  if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
+    return OK_FAIL(error, OK_LINK, "OpenOCD has stopped");
+  }
+  *done += count > 0 ? (size_t)count : 0;
+  return OK_SUCCESS;
+}
+
+static ok_status exchange(ok_openocd *openocd, const char *request, ok_error *error) {
+  double deadline = ok_now() + openocd->timeout_seconds;
+  for (size_t sent = 0, size = strlen(request); sent < size;) {
+    OK_TRY(await(openocd, POLLOUT, deadline, error));
+    OK_TRY(count_moved(send(openocd->fd, request + sent, size - sent, MSG_NOSIGNAL), &sent, error));
+  }
+  size_t size = 0;
+  while (size == 0 || openocd->reply[size - 1] != END_MARK[0]) {
+    if (size == MAX_REPLY_BYTES) {
+      return OK_FAIL(error, OK_LINK, "OpenOCD's reply is longer than %d bytes", MAX_REPLY_BYTES);
+    }
+    OK_TRY(await(openocd, POLLIN, deadline, error));
+    ssize_t count = read(openocd->fd, openocd->reply + size, MAX_REPLY_BYTES - size);
+    OK_TRY(count_moved(count, &size, error));
+  }
+  openocd->reply[size - 1] = '\0';
+  return OK_SUCCESS;
+}
+
+static ok_status run_request(ok_openocd *openocd, const char *request, const char **reply,
+                             ok_error *error) {
+  if (openocd->fd < 0) {
+    return OK_FAIL(error, OK_LINK, "the connection to OpenOCD was lost");
+  }
+  size_t log_start = ok_tool_log_size(&openocd->tool);
+  if (exchange(openocd, request, error) != OK_SUCCESS) {
+    close(openocd->fd);
+    openocd->fd = -1;
+    return fail_with_log(openocd, log_start, error);
+  }
+  char *rest = NULL;
+  long code = strtol(openocd->reply, &rest, 10);
+  if (rest == openocd->reply || *rest != ' ') {
+    return OK_FAIL(error, OK_LINK, "what answers is not OpenOCD's Tcl port (usually 6666)");
+  }
+  rest++;
+  if (code != 0) {
+    ok_error_set(error, "OpenOCD failed%s%.*s", *rest != '\0' ? ": " : "",
+                 (int)strcspn(rest, "\r\n"), rest);
+    return fail_with_log(openocd, log_start, error);
+  }
+  if (reply != NULL) {
+    *reply = rest;
+  }
+  return OK_SUCCESS;
+}
+
+ok_status ok_openocd_run(ok_openocd *openocd, const char **reply, ok_error *error,
+                         const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *script = NULL;
+  int size = vasprintf(&script, format, arguments);
+  va_end(arguments);
+  if (size < 0) {
+    return OK_FAIL(error, OK_LINK, "there is not enough memory for a command to OpenOCD");
+  }
+  // The port has no status of its own: a failed command can reply just as a good one does.
+  char *request = NULL;
+  size = asprintf(&request, "format {%%d %%s} [catch {%s} otbnkit_reply] $otbnkit_reply" END_MARK,
+                  script);
+  free(script);
+  if (size < 0) {
+    return OK_FAIL(error, OK_LINK, "there is not enough memory for a command to OpenOCD");
+  }
+  ok_status status = run_request(openocd, request, reply, error);
+  free(request);
+  return status;
+}
+
+// OpenOCD's own -f pastes the path into Tcl, so the files are named by the environment too.
+static ok_status launch(ok_openocd *openocd, const ok_openocd_spec *spec, ok_error *error) {
+  static const char script[] =
+      "bindto 127.0.0.1; tcl_port 0; gdb_port disabled; telnet_port disabled\n"
+      "if {[env OTBNKIT_USB_PATH] ne {}} {adapter usb location [env OTBNKIT_USB_PATH]}\n"
+      "for {set otbnkit_n 0} {[env OTBNKIT_CONFIG_$otbnkit_n {}] ne {}} {incr otbnkit_n} {\n"
+      "  source [env OTBNKIT_CONFIG_$otbnkit_n]\n"
+      "}";
+  char own[1 + OK_OPENOCD_MAX_CONFIGS][PATH_MAX + 32];
+  const char *environment[1 + OK_OPENOCD_MAX_CONFIGS + OK_OPENOCD_MAX_SETTINGS + 1] = {own[0]};
+  size_t count = 1;
+  snprintf(own[0], sizeof own[0], "OTBNKIT_USB_PATH=%s", spec->usb_path ? spec->usb_path : "");
+  for (size_t i = 0; i < OK_OPENOCD_MAX_CONFIGS; i++, count++) {
+    snprintf(own[count], sizeof own[count], "OTBNKIT_CONFIG_%zu=%s", i,
+             spec->configs[i] ? spec->configs[i] : "");
+    environment[count] = own[count];
+  }
+  memcpy(environment + count, spec->settings, sizeof spec->settings);
+  const char *argv[] = {"openocd", "-c", script, NULL};
+  return ok_tool_start(&openocd->tool, argv, environment, "openocd", error);
+}
+
+static ok_status await_port(ok_openocd *openocd, double deadline, unsigned long *port,
+                            ok_error *error) {
+  for (;;) {
+    char line[128];
+    ok_tool_quote(&openocd->tool, 0, " for tcl connections", line, sizeof line);
+    const char *number = strpbrk(line, "0123456789");
+    if (number != NULL) {
+      *port = strtoul(number, NULL, 10);
+      return OK_SUCCESS;
+    }
+    if (ok_process_wait(&openocd->tool.process, LOOK_INTERVAL_MS)) {
+      return OK_FAIL(error, OK_LINK, "OpenOCD has stopped");
+    }
+    if (ok_now() >= deadline) {
+      return OK_FAIL(error, OK_LINK, "OpenOCD did not start within %g s", openocd->timeout_seconds);
+    }
+  }
+}
+
+// The port opens before `init`, and answers after it.
+static ok_status greet(ok_openocd *openocd, ok_error *error) {
+  double deadline = ok_now() + openocd->timeout_seconds;
+  unsigned long port = 0;
+  OK_TRY(await_port(openocd, deadline, &port, error));
+  char address[32];
+  snprintf(address, sizeof address, "127.0.0.1:%lu", port);
+  if (ok_tcp_connect(address, deadline, &openocd->fd, error) != OK_SUCCESS) {
+    return OK_FAIL(error, OK_LINK, "OpenOCD has stopped");
+  }
+  return exchange(openocd, "version" END_MARK, error);
+}
+
+static ok_status keep_if_good(ok_status status, ok_openocd **openocd) {
+  if (status != OK_SUCCESS) {
+    ok_openocd_close(*openocd);
+    *openocd = NULL;
+  }
+  return status;
+}
+
+ok_status ok_openocd_start(const ok_openocd_spec *spec, ok_openocd **openocd, ok_error *error) {
+  OK_TRY(allocate(spec->timeout_seconds, openocd, error));
+  ok_status status = launch(*openocd, spec, error);
+  if (status == OK_SUCCESS && greet(*openocd, error) != OK_SUCCESS) {
+    status = fail_with_log(*openocd, 0, error);
+  }
+  return keep_if_good(status, openocd);
+}
+
+ok_status ok_openocd_connect(const char *address, double timeout_seconds, ok_openocd **openocd,
+                             ok_error *error) {
+  OK_TRY(allocate(timeout_seconds, openocd, error));
+  ok_status status = ok_tcp_connect(address, ok_now() + timeout_seconds, &(*openocd)->fd, error);
+  if (status == OK_SUCCESS) {
+    status = ok_openocd_run(*openocd, NULL, error, "version");
+  }
+  return keep_if_good(status, openocd);
+}
+
+void ok_openocd_close(ok_openocd *openocd) {
+  if (openocd == NULL) {
+    return;
+  }
+  if (openocd->fd >= 0) {
+    static const char request[] = "shutdown" END_MARK;
+    if (openocd->tool.process.pid != 0 &&
+        send(openocd->fd, request, sizeof request - 1, MSG_NOSIGNAL) > 0) {
+      ok_process_wait(&openocd->tool.process, SHUTDOWN_MS);
+    }
+    close(openocd->fd);
+  }
+  ok_tool_close(&openocd->tool);
+  free(openocd);
+}

@@ -1,0 +1,41 @@
+// OpenOCD, through its Tcl port. Every wait is bounded by the timeout given at the start, and every
+// failure is OK_LINK, with the errors from OpenOCD's log if this process started it.
+//
+// Nothing that a user chose may be written into a command. Paths and names travel in the
+// environment, where Tcl reads them as values: `[env NAME]`.
+#pragma once
+
+#include <stdbool.h>
+
+#include "util/error.h"
+
+enum {
+  OK_OPENOCD_MAX_CONFIGS = 4,
+  OK_OPENOCD_MAX_SETTINGS = 4,
+};
+
+typedef struct ok_openocd ok_openocd;
+
+// Each list ends at its first NULL.
+typedef struct {
+  const char *configs[OK_OPENOCD_MAX_CONFIGS];   // paths of files, run in this order
+  const char *settings[OK_OPENOCD_MAX_SETTINGS]; // NAME=VALUE, for the files to read with `env`
+  const char *usb_path;                          // such as "1-2.3", or NULL for any adapter
+  double timeout_seconds;
+} ok_openocd_spec;
+
+// Starts the `openocd` on PATH, with its Tcl port on a free port of 127.0.0.1 and no other port,
+// and returns once `init` has run. OpenOCD does not fail that for a wrong or missing chip.
+ok_status ok_openocd_start(const ok_openocd_spec *spec, ok_openocd **openocd, ok_error *error);
+
+// Connects to one that is running, at "HOST:PORT".
+ok_status ok_openocd_connect(const char *address, double timeout_seconds, ok_openocd **openocd,
+                             ok_error *error);
+
+// Shuts down one that was started here, so that it hands the adapter back. Accepts NULL.
+void ok_openocd_close(ok_openocd *openocd);
+
+// Runs a script whose braces are balanced. A Tcl error is a failure. `reply` may be NULL; its text
+// lasts until the next call. After a timeout or a hang-up, every later call fails.
+ok_status ok_openocd_run(ok_openocd *openocd, const char **reply, ok_error *error,
+                         const char *format, ...) __attribute__((format(printf, 4, 5)));

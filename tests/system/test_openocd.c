@@ -1,0 +1,97 @@
+// The real OpenOCD: against the virtual board's TAP, and on each board's file without an adapter.
+#include <string.h>
+
+#include "boards/probe.h"
+#include "boards/virtual.h"
+#include "support/test.h"
+
+#define TIMEOUT 30
+
+static ok_error error;
+static ok_virtual_board board;
+static ok_openocd *openocd;
+
+static int start_board(void **state) {
+  (void)state;
+  assert_ok(ok_virtual_start(&board, &(ok_virtual_spec){.jtag = true}, &error), error);
+  return 0;
+}
+
+static int stop_board(void **state) {
+  (void)state;
+  ok_openocd_close(openocd);
+  openocd = NULL;
+  ok_virtual_stop(&board);
+  return 0;
+}
+
+static const char *run(const char *script) {
+  const char *reply = NULL;
+  assert_ok(ok_openocd_run(openocd, &reply, &error, "%s", script), error);
+  return reply;
+}
+
+static void the_tap_has_an_idcode_a_status_and_a_bypass(void **state) {
+  (void)state;
+  assert_ok(ok_virtual_start_openocd(&board, NULL, TIMEOUT, &openocd, &error), error);
+  assert_string_equal(run("format %x [jtag cget ecp5.tap -idcode]"), "41113043");
+  assert_string_equal(run("irscan ecp5.tap 0x3c; drscan ecp5.tap 32 0"), "00000100");
+  assert_string_equal(run("irscan ecp5.tap 0xff; drscan ecp5.tap 8 0x2d"), "5a");
+}
+
+static void a_failed_command_is_an_error_and_the_next_still_works(void **state) {
+  (void)state;
+  assert_ok(ok_virtual_start_openocd(&board, NULL, TIMEOUT, &openocd, &error), error);
+  assert_int_equal(ok_openocd_run(openocd, NULL, &error, "no_such_command"), OK_LINK);
+  assert_contains(error.message, "no_such_command");
+  assert_int_equal(strlen(run("string repeat x 200000")), 200000);
+  assert_string_equal(run(""), "");
+}
+
+static void a_path_that_looks_like_tcl_stays_a_path(void **state) {
+  (void)state;
+  const char *config = temp_text("a} ; set ran 1; {[set ran 2] $x \"\\.cfg", "set sourced yes\n");
+  assert_ok(ok_virtual_start_openocd(&board, config, TIMEOUT, &openocd, &error), error);
+  assert_string_equal(run("list $sourced [info exists ran]"), "yes 0");
+}
+
+static void a_wait_is_bounded_and_a_late_reply_is_never_taken(void **state) {
+  (void)state;
+  assert_ok(ok_virtual_start_openocd(&board, NULL, 2, &openocd, &error), error);
+  assert_int_equal(ok_openocd_run(openocd, NULL, &error, "sleep 10000"), OK_LINK);
+  assert_contains(error.message, "did not answer within 2 s");
+  assert_int_equal(ok_openocd_run(openocd, NULL, &error, "version"), OK_LINK);
+}
+
+// A location that no adapter has keeps the test off any that is attached.
+static void each_boards_file_gets_as_far_as_its_adapter(void **state) {
+  (void)state;
+  ok_catalog catalog;
+  assert_ok(ok_catalog_list(&catalog, &error), error);
+  assert_true(catalog.count >= 3);
+  for (size_t i = 0; i < catalog.count; i++) {
+    ok_probe probe;
+    assert_ok(ok_probe_parse(catalog.names[i], &probe, &error), error);
+    const char *check =
+        temp_text("check.cfg",
+                  format_text("if {![string match *0x%08x* [capture scan_chain]]} {error IDCODE}",
+                              probe.type.idcode));
+    for (size_t j = 0; j < probe.type.bridge_count; j++) {
+      probe.usb = (ok_usb_device){.bridge = probe.type.bridges[j], .path = "250-250"};
+      assert_int_equal(ok_probe_start_openocd(&probe, check, TIMEOUT, &openocd, &error), OK_LINK);
+      assert_contains(error.message, format_text("%04x", probe.usb.bridge.product));
+    }
+  }
+}
+
+int main(void) {
+#define WITH_BOARD(test) cmocka_unit_test_setup_teardown(test, start_board, stop_board)
+  const struct CMUnitTest tests[] = {
+      WITH_BOARD(the_tap_has_an_idcode_a_status_and_a_bypass),
+      WITH_BOARD(a_failed_command_is_an_error_and_the_next_still_works),
+      WITH_BOARD(a_path_that_looks_like_tcl_stays_a_path),
+      WITH_BOARD(a_wait_is_bounded_and_a_late_reply_is_never_taken),
+      cmocka_unit_test(each_boards_file_gets_as_far_as_its_adapter),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
