@@ -8,7 +8,10 @@ enum {
   IDLE_POLLS = 10000,
 };
 
-static uint16_t shuffle_order[OTBN_DMEM_BUS_BYTES / 4] __attribute__((section(".noinit")));
+// Borrows the memory of the job's outputs, which are still to come.
+extern uint16_t shuffle_order[OTBN_DMEM_BUS_BYTES / 4];
+_Static_assert(sizeof shuffle_order == 8192 && sizeof shuffle_order <= LINK_OUTPUT_BYTES,
+               "monitor.ld gives it the last 8 KiB of the outputs");
 
 void driver_seed(const uint32_t seed[4]) {
   for (uint32_t i = 0; i < 4; i++) {

@@ -15,7 +15,8 @@ SECTIONS {
     . = ALIGN(4);
     bss_end = .;
   }
-  .noinit (NOLOAD) : { *(.noinit) }
+  .noinit (NOLOAD) : { *(.noinit) *(.answer) }
+  shuffle_order = . - 8K; /* the end of the answer, which is free until a job has outputs */
   stack_top = ram_bytes;
 
   ASSERT(SIZEOF(.data) == 0, "initialised data would not survive a reset")

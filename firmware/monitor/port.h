@@ -1,17 +1,21 @@
-// Carries whole messages to and from the host. The rest of the monitor does not know how.
+// A way for whole messages to and from the host. The rest of the monitor does not know how they
+// travel. Whatever gives a port something to receive also ends wait_for_event.
 #pragma once
 
 #include <stddef.h>
 
 #include "crc32.h"
 
-void port_init(const crc32_table *table);
+typedef struct {
+  void (*init)(const crc32_table *table);
 
-// Returns the size of the next message and where it lies (word-aligned, until the next call), or 0
-// if no whole one has come. Does not wait.
-size_t port_receive(const void **message);
+  // Returns the size of the next message and where it lies (word-aligned, until the next call), or
+  // 0 if no whole one has come. Does not wait.
+  size_t (*receive)(const void **message);
 
-// Sleeps until port_receive may have more.
-void port_wait(void);
+  // The message's body must stay as it is until the next request.
+  void (*send)(const void *message, size_t size);
+} port;
 
-void port_send(const void *message, size_t size);
+extern const port port_uart;
+extern const port port_mailbox;

@@ -9,14 +9,14 @@ static frame_decoder decoder;
 static uint32_t received[(LINK_MAX_REQUEST_BYTES + FRAME_CRC_BYTES) / 4]
     __attribute__((section(".noinit")));
 
-void port_init(const crc32_table *table) {
+static void init(const crc32_table *table) {
   crc_table = table;
   decoder = frame_decoder_over(received, sizeof received);
 }
 
 // The virtual board sends a byte every 20 cycles. The copies keep the loop's state in registers, so
 // that it stays ahead.
-size_t port_receive(const void **message) {
+static size_t receive(const void **message) {
   frame_decoder state = decoder;
   const crc32_table *table = crc_table;
   size_t size = 0;
@@ -32,10 +32,6 @@ size_t port_receive(const void **message) {
   return size;
 }
 
-void port_wait(void) {
-  wait_for_event();
-}
-
 static void put_byte(void *context, uint8_t byte) {
   (void)context;
   while ((soc_read(SOC_UART_STATUS) & SOC_UART_STATUS_TX_FULL) != 0) {
@@ -43,6 +39,8 @@ static void put_byte(void *context, uint8_t byte) {
   soc_write(SOC_UART_DATA, byte);
 }
 
-void port_send(const void *message, size_t size) {
+static void send(const void *message, size_t size) {
   frame_encode(crc_table, message, size, put_byte, NULL);
 }
+
+const port port_uart = {init, receive, send};

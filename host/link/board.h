@@ -96,7 +96,8 @@ typedef struct {
 } ok_board_result;
 
 // Connects and greets the monitor, which ends any job that an earlier host left running. Targets:
-// "sim" (a virtual board that lives until ok_board_close), "uart:DEVICE[@BAUD]", "tcp:HOST:PORT".
+// "sim" (a virtual board that lives until ok_board_close), "uart:DEVICE[@BAUD]", "tcp:HOST:PORT",
+// and through OpenOCD "sim-jtag", "jtag:BOARD[@USB]" and "openocd:HOST:PORT".
 ok_status ok_board_open(const char *target, double timeout_seconds, ok_board **board,
                         ok_error *error);
 

@@ -4,7 +4,7 @@
 #include "util/error.h"
 
 enum {
-  OK_DEFAULT_BAUD = 115200,
+  OK_DEFAULT_BAUD = 1000000,
 };
 
 // Opens "DEVICE" or "DEVICE@BAUD". The descriptor does not block.

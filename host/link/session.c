@@ -48,14 +48,10 @@ void ok_session_close(ok_session *session) {
   ok_transport_close(&session->transport);
 }
 
-static void append_byte(void *span, uint8_t byte) {
-  *((ok_span *)span)->end++ = byte;
-}
-
 // Takes the place of whatever is still unsent; the frame's first flag cuts that short.
 static void queue(ok_session *session, exchange *current, const void *message, size_t size) {
   current->unsent = (ok_span){session->outbox, session->outbox};
-  frame_encode(&session->crc_table, message, size, append_byte, &current->unsent);
+  frame_encode(&session->crc_table, message, size, ok_span_append, &current->unsent);
 }
 
 static void queue_request(ok_session *session, exchange *current) {
@@ -156,7 +152,7 @@ static ok_status fail_timeout(const ok_session *session, const exchange *current
                    name, current->bytes_heard, seconds);
   }
   return OK_FAIL(error, OK_LINK, "%s is silent: no answer in %g s%s", name, seconds,
-                 session->transport.simulator.pid != 0
+                 session->transport.simulator.pid != 0 || session->transport.jtag != NULL
                      ? ""
                      : "; check the port, the baud rate, and that the board runs otbnkit's design");
 }
@@ -185,6 +181,9 @@ ok_status ok_session_request(ok_session *session, link_command command, const vo
   if (command == LINK_HELLO && getrandom(&session->id, sizeof session->id, 0) < 0) {
     return OK_FAIL(error, OK_LINK, "cannot draw a session number: %s", strerror(errno));
   }
+  if (command == LINK_HELLO) {
+    OK_TRY(ok_transport_attach(&session->transport, error));
+  }
   current.request.header =
       (link_header){LINK_VERSION, (uint8_t)command, 0, session->id, ++session->sequence};
   if (size > 0) {
@@ -197,6 +196,7 @@ ok_status ok_session_request(ok_session *session, link_command command, const vo
   size_t answer_size = 0;
   while ((answer_size = read_inbox(session, &current, &header)) == 0) {
     if (ok_now() >= deadline) {
+      OK_TRY(ok_transport_explain_silence(&session->transport, error));
       return fail_timeout(session, &current, error);
     }
     OK_TRY(move_bytes(session, &current, deadline, error));

@@ -1,18 +1,17 @@
 #include "link/transport.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "boards/virtual.h"
+#include "link/jtag.h"
 #include "link/serial.h"
 #include "link/tcp.h"
-#include "util/bytes.h"
 #include "util/deadline.h"
-#include "util/paths.h"
 
 enum {
   SIMULATOR_EXIT_MS = 100, // how long after closing its socket it may take to show a status
@@ -20,26 +19,10 @@ enum {
 
 ok_status ok_transport_simulate(ok_transport *transport, const char *firmware, ok_error *error) {
   *transport = (ok_transport){.fd = -1, .name = "sim"};
-  char program[PATH_MAX];
-  OK_TRY(ok_libexec_path("otbnkit-sim", program, error));
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-    return OK_FAIL(error, OK_LINK, "cannot connect to the virtual board: %s", strerror(errno));
-  }
-  const int descriptors[] = {ends[1], ends[1]};
-  ok_process_spec spec = {
-      .argv = (const char *[]){program, firmware, NULL},
-      .descriptors = descriptors,
-      .descriptor_count = OK_COUNT(descriptors),
-  };
-  ok_status status = ok_process_start(&transport->simulator, &spec, error);
-  close(ends[1]);
-  if (status != OK_SUCCESS) {
-    close(ends[0]);
-    return status;
-  }
-  fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  transport->fd = ends[0];
+  ok_virtual_board board;
+  OK_TRY(ok_virtual_start(&board, &(ok_virtual_spec){.firmware = firmware}, error));
+  transport->fd = board.uart;
+  transport->simulator = board.process;
   return OK_SUCCESS;
 }
 
@@ -52,9 +35,10 @@ ok_status ok_transport_open(ok_transport *transport, const char *target, double 
   *transport = (ok_transport){.fd = -1};
   snprintf(transport->name, sizeof transport->name, "%s", target);
   if (strcmp(target, "sim") == 0) {
-    char firmware[PATH_MAX];
-    OK_TRY(ok_share_path("monitor.hex", firmware, error));
-    return ok_transport_simulate(transport, firmware, error);
+    return ok_transport_simulate(transport, NULL, error);
+  }
+  if (ok_jtag_is_target(target)) {
+    return ok_jtag_open(target, ok_ms_until(deadline) / 1000.0, &transport->jtag, error);
   }
   const char *device = after_prefix(target, "uart:");
   if (device != NULL) {
@@ -66,7 +50,8 @@ ok_status ok_transport_open(ok_transport *transport, const char *target, double 
     return ok_tcp_connect(address, deadline, &transport->fd, error);
   }
   return OK_FAIL(error, OK_BAD_INPUT,
-                 "'%s' is not a target; a board is sim, uart:DEVICE[@BAUD] or tcp:HOST:PORT",
+                 "'%s' is not a target; a board is sim, sim-jtag, uart:DEVICE[@BAUD], "
+                 "tcp:HOST:PORT, jtag:BOARD or openocd:HOST:PORT",
                  target);
 }
 
@@ -78,6 +63,18 @@ void ok_transport_close(ok_transport *transport) {
   }
   transport->fd = -1;
   ok_process_kill(&transport->simulator);
+  ok_jtag_close(transport->jtag);
+  transport->jtag = NULL;
+}
+
+ok_status ok_transport_attach(ok_transport *transport, ok_error *error) {
+  return transport->jtag != NULL ? ok_jtag_attach(transport->jtag, transport->name, error)
+                                 : OK_SUCCESS;
+}
+
+ok_status ok_transport_explain_silence(ok_transport *transport, ok_error *error) {
+  return transport->jtag != NULL ? ok_jtag_check_running(transport->jtag, transport->name, error)
+                                 : OK_SUCCESS;
 }
 
 static ok_status fail_closed(ok_transport *transport, ok_error *error) {
@@ -100,7 +97,10 @@ static bool advance(ok_span *span, ssize_t count) {
 
 ok_status ok_transport_move(ok_transport *transport, ok_span *out, ok_span *in, double deadline,
                             ok_error *error) {
-  size_t pending = (size_t)(out->end - out->next);
+  if (transport->jtag != NULL) {
+    return ok_mailbox_move(&transport->jtag->mailbox, out, in, deadline, error);
+  }
+  size_t pending = ok_span_size(*out);
   struct pollfd port = {transport->fd, pending > 0 ? POLLIN | POLLOUT : POLLIN, 0};
   if (poll(&port, 1, ok_ms_until(deadline)) <= 0) {
     return OK_SUCCESS;
@@ -108,7 +108,7 @@ ok_status ok_transport_move(ok_transport *transport, ok_span *out, ok_span *in, 
   // Reading comes first, so that an answer sent just before the other end closed is not lost.
   ssize_t count = 0;
   if ((port.revents & ~POLLOUT) != 0) {
-    count = read(port.fd, in->next, (size_t)(in->end - in->next));
+    count = read(port.fd, in->next, ok_span_size(*in));
     return advance(in, count) ? OK_SUCCESS : fail_closed(transport, error);
   }
   count = transport->is_serial ? write(port.fd, out->next, pending)

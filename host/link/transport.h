@@ -6,11 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "link/span.h"
 #include "util/error.h"
 #include "util/process.h"
 
 typedef struct {
-  int fd; // does not block
+  int fd;               // does not block; -1 for JTAG
+  struct ok_jtag *jtag; // NULL for any other
   bool is_serial;
   ok_process simulator; // for "sim"
   char name[256];       // the target, for messages
@@ -21,18 +23,19 @@ typedef struct {
 ok_status ok_transport_open(ok_transport *transport, const char *target, double deadline,
                             ok_error *error);
 
-// Starts a virtual board whose RAM holds a $readmemh file, as "sim" does with the monitor.
+// Starts a virtual board whose RAM holds a $readmemh file, or for NULL the monitor.
 ok_status ok_transport_simulate(ok_transport *transport, const char *firmware, ok_error *error);
 
 void ok_transport_close(ok_transport *transport);
 
-// Bytes from `next` up to `end`: those still to send, or the room still to fill.
-typedef struct {
-  uint8_t *next;
-  uint8_t *end;
-} ok_span;
+// Call this before each greeting. Through JTAG, it brings a hung system back (link/jtag.h).
+ok_status ok_transport_attach(ok_transport *transport, ok_error *error);
+
+// Fails if the transport can tell why the board does not answer.
+ok_status ok_transport_explain_silence(ok_transport *transport, ok_error *error);
 
 // Waits until some bytes can go or have come, or the deadline passes, and advances the spans over
-// those moved. `in` must have room. Fails only when the other end is gone.
+// those moved. `in` must have room. JTAG takes one whole frame at a time, may return sooner, and
+// may take one more timeout if OpenOCD hangs. Fails only when the other end is gone.
 ok_status ok_transport_move(ok_transport *transport, ok_span *out, ok_span *in, double deadline,
                             ok_error *error);

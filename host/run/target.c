@@ -62,8 +62,9 @@ static bool is_of_kind(const char *name, const char *const kinds[]) {
 }
 
 ok_status ok_target_check_name(const char *name, ok_error *error) {
-  static const char *const available[] = {"model", "sim", "uart:", "tcp:", NULL};
-  static const char *const reserved[] = {"sim-jtag", "jtag:", "openocd:", "rfc2217:", NULL};
+  static const char *const available[] = {
+      "model", "sim", "sim-jtag", "uart:", "tcp:", "jtag:", "openocd:", NULL};
+  static const char *const reserved[] = {"rfc2217:", NULL};
   if (is_of_kind(name, available)) {
     return OK_SUCCESS;
   }
@@ -72,8 +73,9 @@ ok_status ok_target_check_name(const char *name, ok_error *error) {
                    name, name);
   }
   return OK_FAIL(error, OK_BAD_INPUT,
-                 "the target '%s' is %s; use sim, model, uart:DEVICE or tcp:HOST:PORT", name,
-                 is_of_kind(name, reserved) ? "not available in this version" : "unknown");
+                 "the target '%s' is %s; use sim, sim-jtag, model, uart:DEVICE, tcp:HOST:PORT, "
+                 "jtag:BOARD or openocd:HOST:PORT",
+                 name, is_of_kind(name, reserved) ? "not available in this version" : "unknown");
 }
 
 static void derive_entropy(uint64_t seed, uint32_t entropy[4]) {

@@ -4,6 +4,7 @@
 //
 // Only the execute stage waits, traps or has effects. Reset, traps, mret and fences all empty the
 // pipeline and start again from d_pc_q: in that state the CPU is exactly between two instructions.
+// It is also how the CPU stands when halted, so d_pc_q serves as dpc.
 module cpu
   import cpu_pkg::*;
 (
@@ -21,11 +22,17 @@ module cpu
     input  logic        bus_ready_i,
     input  logic        bus_error_i,
     input  logic [31:0] bus_rdata_i,
+    output logic        bus_free_o,   // there is no access in this cycle; known early in it
 
     input  logic        wake_i,    // ends a wfi
     output logic        asleep_o,
-    output logic [31:0] cycle_o
+    output logic [31:0] cycle_o,
+
+    input  debug_req_t debug_i,
+    output debug_rsp_t debug_o
 );
+  localparam logic [11:0] DCSR = 12'h7b0, DPC = 12'h7b1;
+
   logic d_valid_q;
   logic [31:2] d_pc_q;
 
@@ -40,6 +47,8 @@ module cpu
   logic [2:0] w_funct3_q;
   logic [1:0] w_offset_q;
   logic [31:0] w_result_q;
+
+  logic hold, stopping, halted, ebreak_halts;
 
   // Write-back
 
@@ -115,7 +124,8 @@ module cpu
     bus_req_o.valid = x_active && is_access && !misaligned;
   end
 
-  assign asleep_o = x_valid_q && x_q.op == OP_WFI && !wake_i;
+  assign bus_free_o = !(x_valid_q && is_access);
+  assign asleep_o   = x_valid_q && x_q.op == OP_WFI && !wake_i && !stopping;
 
   wire x_done = x_active && !asleep_o && !(is_access && !bus_ready_i) &&
                 !(x_q.op == OP_MULDIV && !muldiv_done);
@@ -154,7 +164,7 @@ module cpu
         fault = csr_illegal;
       end
       OP_ECALL: {fault, cause} = {1'b1, CAUSE_ECALL};
-      OP_EBREAK: {fault, cause} = {1'b1, CAUSE_BREAKPOINT};
+      OP_EBREAK: {fault, cause} = {!ebreak_halts, CAUSE_BREAKPOINT};
       OP_BAD_FETCH: {fault, cause} = {1'b1, CAUSE_FETCH_FAULT};
       OP_ILLEGAL: fault = 1'b1;
       default: ;
@@ -162,16 +172,49 @@ module cpu
   end
 
   wire trap = x_done && fault;
-  wire restart = trap || (x_done && (x_q.op == OP_MRET || x_q.op == OP_FENCE));
+  wire restart = trap ||
+                 (x_done && (x_q.op == OP_MRET || x_q.op == OP_FENCE || x_q.op == OP_EBREAK));
+
+  // Debug mode. The debugger borrows the idle pipeline's ways to the registers: x_q.imm for a CSR's
+  // address, x_rs2_q for a read and the write-back stage for a write.
+
+  logic [31:0] dcsr;
+
+  wire debug_csr_write = debug_i.write && !debug_i.is_gpr;
+  wire debug_gpr_write = debug_i.write && debug_i.is_gpr;
+  wire is_dcsr = x_q.imm[11:0] == DCSR;
+  wire is_dpc = x_q.imm[11:0] == DPC;
+
+  cpu_debug debug (
+      .clk_i,
+      .rst_i,
+      .halt_i(debug_i.halt),
+      .resume_i(debug_i.resume),
+      .break_i(x_valid_q && x_q.op == OP_EBREAK && ebreak_halts),
+      .empty_i(!d_valid_q && !x_valid_q),
+      .hold_o(hold),
+      .stopping_o(stopping),
+      .halted_o(halted),
+      .ebreak_halts_o(ebreak_halts),
+      .dcsr_write_i(debug_csr_write && is_dcsr),
+      .dcsr_i(debug_i.wdata),
+      .dcsr_o(dcsr)
+  );
+
+  assign debug_o = '{
+          halted: halted,
+          refused: !debug_i.is_gpr && !is_dcsr && !is_dpc && csr_illegal,
+          rdata: debug_i.is_gpr ? x_rs2_q : is_dcsr ? dcsr : is_dpc ? {d_pc_q, 2'b00} : csr_rdata
+      };
 
   cpu_csr csr (
       .clk_i,
       .rst_i,
-      .valid_i(x_active && x_q.op == OP_CSR),
+      .valid_i((x_active && x_q.op == OP_CSR) || debug_csr_write),
       .addr_i(x_q.imm[11:0]),
-      .write_i(!x_q.funct3[1] || x_q.rs1 != '0),
-      .operation_i(x_q.funct3[1:0]),
-      .operand_i(x_q.use_imm ? 32'(x_q.rs1) : x_rs1_q),
+      .write_i(halted ? debug_i.write : !x_q.funct3[1] || x_q.rs1 != '0),
+      .operation_i(halted ? 2'd1 : x_q.funct3[1:0]),
+      .operand_i(halted ? debug_i.wdata : x_q.use_imm ? 32'(x_q.rs1) : x_rs1_q),
       .rdata_o(csr_rdata),
       .illegal_o(csr_illegal),
       .trap_i(trap),
@@ -183,11 +226,11 @@ module cpu
   );
 
   always_ff @(posedge clk_i) begin
-    w_rd_q <= x_done && !fault ? x_q.rd : '0;
-    w_load_q <= is_load;
+    w_rd_q <= x_done && !fault ? x_q.rd : debug_gpr_write ? debug_i.number[4:0] : '0;
+    w_load_q <= is_load && !halted;
     w_funct3_q <= x_q.funct3;
     w_offset_q <= address[1:0];
-    w_result_q <= x_result;
+    w_result_q <= halted ? debug_i.wdata : x_result;
   end
 
   // Decode
@@ -203,7 +246,7 @@ module cpu
   cpu_regfile regfile (
       .clk_i,
       .rs1_i(d.rs1),
-      .rs2_i(d.rs2),
+      .rs2_i(halted ? debug_i.number[4:0] : d.rs2),
       .rs1_data_o(rs1_stored),
       .rs2_data_o(rs2_stored),
       .rd_i(w_rd_q),
@@ -222,6 +265,7 @@ module cpu
       x_pc_q <= d_pc_q;
       x_q <= d;
       if (fetch_error_i) x_q.op <= OP_BAD_FETCH;
+      if (halted) x_q.imm[11:0] <= debug_i.number;
     end
     if (!stall || x_rs1_late_q) begin
       x_rs1_q <= !stall && rs1_in_x ? x_result : stall || rs1_in_w ? w_data : rs1_stored;
@@ -239,10 +283,12 @@ module cpu
   assign fetch_addr_o = jump ? target[31:2] : stall || !d_valid_q ? d_pc_q : d_pc_q + 1'b1;
 
   always_ff @(posedge clk_i) begin
-    d_valid_q <= !rst_i && !restart;
+    d_valid_q <= !rst_i && !restart && !hold;
     if (rst_i) d_pc_q <= '0;
     else if (trap) d_pc_q <= mtvec;
+    else if (debug_csr_write && is_dpc) d_pc_q <= debug_i.wdata[31:2];
     else if (!restart) d_pc_q <= fetch_addr_o;
     else if (x_q.op == OP_MRET) d_pc_q <= mepc;
+    else if (x_q.op == OP_EBREAK) d_pc_q <= x_pc_q;
   end
 endmodule

@@ -52,4 +52,21 @@ package cpu_pkg;
     logic [31:2] addr;
     logic [31:0] wdata;
   } bus_req_t;
+
+  // From the debug module. The register that it names must be the same in the cycle before a write
+  // or a use of the answer, and the CPU must be halted in both.
+  typedef struct packed {
+    logic        halt;
+    logic        resume;  // for one cycle
+    logic        write;   // for one cycle
+    logic        is_gpr;  // or else a CSR
+    logic [11:0] number;
+    logic [31:0] wdata;
+  } debug_req_t;
+
+  typedef struct packed {
+    logic        halted;
+    logic        refused;  // there is no such register, or it cannot be written
+    logic [31:0] rdata;
+  } debug_rsp_t;
 endpackage

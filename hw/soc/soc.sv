@@ -1,10 +1,11 @@
-// The whole system: CPU, RAM, OTBN, KMAC, the copy engine and the system's registers, on one bus
-// and one clock. Hold rst_i for at least two cycles. uart_rx_i may be asynchronous.
+// The whole system: CPU, RAM, OTBN, KMAC, the copy engine, the system's registers and the debug
+// module, on one bus and one clock. Hold rst_i for at least two cycles. uart_rx_i and the JTAG port
+// may be asynchronous.
 module soc
   import soc_regs_pkg::*;
 #(
     parameter int CLOCK_HZ = 25_000_000,
-    parameter int BAUD = 115_200,
+    parameter int BAUD = 1_000_000,
     parameter logic [31:0] BUILD_ID = '0,  // a hash of the RTL sources
     parameter BOARD_NAME = "unnamed",  // at most 16 characters
     parameter FIRMWARE = ""  // a $readmemh file of 32-bit words: the RAM from address 0
@@ -14,7 +15,7 @@ module soc
     input  logic uart_rx_i,
     output logic uart_tx_o,
     output logic led_life_o,  // blinks about once a second
-    output logic led_busy_o,  // low while the system only waits for a byte on uart_rx_i
+    output logic led_busy_o,  // low while the system only waits for the host
     output logic led_error_o,  // set by the firmware
 
     // The ECP5's JTAGG primitive, pin for pin. With no debugger, tie the inputs low.
@@ -26,9 +27,6 @@ module soc
     input  logic [1:0] jtag_ce_i,      // {JCE2, JCE1}
     output logic [1:0] jtag_tdo_o      // {JTDO2, JTDO1}
 );
-  wire unused_jtag = ^{jtag_tck_i, jtag_tdi_i, jtag_shift_i, jtag_update_i, jtag_rst_ni, jtag_ce_i};
-  assign jtag_tdo_o = '0;
-
   localparam int RAM_ADDR_BITS = $clog2(SOC_RAM_BYTES);
 
   // RAM is a whole number of 16 KiB pages, so a few high bits decide.
@@ -37,10 +35,30 @@ module soc
            {1'b0, page[RAM_ADDR_BITS-1:14]} < SOC_RAM_BYTES[RAM_ADDR_BITS:14];
   endfunction
 
-  cpu_pkg::bus_req_t bus;
+  typedef struct packed {logic ram, otbn, kmac, regs;} device_t;
+
+  // Only RAM takes less than a word. No device at all is a bus error.
+  function automatic device_t device_at(logic [31:8] addr, logic [3:0] lanes);
+    return '{
+        ram: in_ram(addr[31:14]),
+        otbn: lanes == '1 && addr[31:16] == SOC_OTBN_BASE[31:16],
+        kmac: lanes == '1 && addr[31:16] == SOC_KMAC_BASE[31:16],
+        regs: lanes == '1 && addr[31:8] == SOC_REGS_BASE[31:8]
+    };
+  endfunction
+
+  logic rst;  // rst_i, or the debugger's reset
+
+  cpu_pkg::bus_req_t cpu_bus, debug_bus, bus;
+  cpu_pkg::debug_req_t hart_req;
+  cpu_pkg::debug_rsp_t hart_rsp;
   logic [31:2] fetch_addr;
   logic [31:0] fetch_data, bus_rdata, cycle;
-  logic fetch_error_q, cpu_asleep;
+  logic fetch_error_q, cpu_asleep, cpu_bus_free;
+
+  logic [31:0] mailbox_value;
+  logic [1:0] mailbox_write;
+  logic mailbox_request;
 
   logic [31:0] ram_rdata, otbn_rdata, kmac_rdata, regs_rdata;
   logic otbn_rst, otbn_busy, otbn_irq, uart_rx_ready, uart_busy;
@@ -50,14 +68,19 @@ module soc
   logic [31:0] copy_wdata;
   logic copy_busy, copy_ram_write, copy_otbn_req, copy_otbn_write;
 
-  // The bus. Only RAM takes less than a word. The CPU waits while the copy engine is busy.
+  // The bus. The CPU waits while the copy engine is busy. The debugger gets only the cycles that
+  // both leave free, so it cannot change a count. The CPU's address comes late, so each master's is
+  // decoded before one is chosen.
 
-  wire whole_word = bus.lanes == 4'b1111;
-  wire to_ram = in_ram(bus.addr[31:14]);
-  wire to_otbn = whole_word && bus.addr[31:16] == SOC_OTBN_BASE[31:16];
-  wire to_kmac = whole_word && bus.addr[31:16] == SOC_KMAC_BASE[31:16];
-  wire to_regs = whole_word && bus.addr[31:8] == SOC_REGS_BASE[31:8];
+  device_t cpu_device, debug_device;
+  logic to_ram, to_otbn, to_kmac, to_regs;
 
+  assign cpu_device = device_at(cpu_bus.addr[31:8], cpu_bus.lanes);
+  assign debug_device = device_at(debug_bus.addr[31:8], debug_bus.lanes);
+  assign {to_ram, to_otbn, to_kmac, to_regs} = cpu_bus_free ? debug_device : cpu_device;
+  assign bus = cpu_bus_free ? debug_bus : cpu_bus;
+
+  wire unused_decoded = ^bus.addr[31:RAM_ADDR_BITS];
   wire granted = bus.valid && !copy_busy;
   wire regs_write = granted && to_regs && bus.write;
   wire [7:0] regs_offset = {bus.addr[7:2], 2'b00};
@@ -68,7 +91,7 @@ module soc
   always_ff @(posedge clk_i) begin
     {from_otbn_q, from_kmac_q, from_regs_q} <= {to_otbn, to_kmac, to_regs};
     fetch_error_q <= !in_ram(fetch_addr[31:14]);
-    led_busy_o <= !cpu_asleep || copy_busy || otbn_busy || uart_busy;
+    led_busy_o <= !(cpu_asleep || hart_rsp.halted) || copy_busy || otbn_busy || uart_busy;
   end
 
   assign bus_rdata = from_otbn_q ? otbn_rdata :
@@ -78,17 +101,74 @@ module soc
 
   cpu cpu (
       .clk_i,
-      .rst_i,
+      .rst_i(rst),
       .fetch_addr_o(fetch_addr),
       .fetch_data_i(fetch_data),
       .fetch_error_i(fetch_error_q),
-      .bus_req_o(bus),
+      .bus_req_o(cpu_bus),
       .bus_ready_i(!copy_busy),
-      .bus_error_i(!(to_ram || to_otbn || to_kmac || to_regs)),
+      .bus_error_i(cpu_device == '0),
       .bus_rdata_i(bus_rdata),
-      .wake_i(uart_rx_ready || otbn_irq),
+      .bus_free_o(cpu_bus_free),
+      .wake_i(uart_rx_ready || mailbox_request || otbn_irq),
       .asleep_o(cpu_asleep),
-      .cycle_o(cycle)
+      .cycle_o(cycle),
+      .debug_i(hart_req),
+      .debug_o(hart_rsp)
+  );
+
+  logic [6:0] dmi_addr;
+  logic [31:0] dmi_wdata, dmi_rdata;
+  logic dmi_valid, dmi_ready, dmi_write;
+
+  debug_transport transport (
+      .jtag_tck_i,
+      .jtag_tdi_i,
+      .jtag_shift_i,
+      .jtag_update_i,
+      .jtag_rst_ni,
+      .jtag_ce_i,
+      .jtag_tdo_o,
+      .clk_i,
+      .valid_o(dmi_valid),
+      .ready_i(dmi_ready),
+      .write_o(dmi_write),
+      .addr_o (dmi_addr),
+      .wdata_o(dmi_wdata),
+      .rdata_i(dmi_rdata)
+  );
+
+  debug_module debug (
+      .clk_i,
+      .rst_i,
+      .valid_i(dmi_valid),
+      .ready_o(dmi_ready),
+      .write_i(dmi_write),
+      .addr_i(dmi_addr),
+      .wdata_i(dmi_wdata),
+      .rdata_o(dmi_rdata),
+      .system_rst_o(rst),
+      .hart_o(hart_req),
+      .hart_i(hart_rsp),
+      .bus_req_o(debug_bus),
+      .bus_ready_i(cpu_bus_free && !copy_busy),
+      .bus_error_i(debug_device == '0),
+      .bus_rdata_i(bus_rdata),
+      .mailbox_i(mailbox_value),
+      .mailbox_write_o(mailbox_write)
+  );
+
+  soc_mailbox #(
+      .RAM_ADDR_BITS(RAM_ADDR_BITS)
+  ) flags (
+      .clk_i,
+      .rst_i(rst),
+      .write_i(regs_write),
+      .offset_i(regs_offset),
+      .wdata_i(bus.wdata[RAM_ADDR_BITS-1:0]),
+      .debugger_write_i(mailbox_write),
+      .value_o(mailbox_value),
+      .request_o(mailbox_request)
   );
 
   soc_ram #(
@@ -108,7 +188,7 @@ module soc
       .RAM_ADDR_BITS(RAM_ADDR_BITS)
   ) copy (
       .clk_i,
-      .rst_i,
+      .rst_i(rst),
       .write_i(regs_write),
       .offset_i(regs_offset),
       .wdata_i(bus.wdata[RAM_ADDR_BITS-1:0]),
@@ -133,7 +213,7 @@ module soc
       .BOARD_NAME(128'(BOARD_NAME))
   ) regs (
       .clk_i,
-      .rst_i,
+      .rst_i(rst),
       .read_i(granted && to_regs && !bus.write),
       .write_i(regs_write),
       .offset_i(regs_offset),
@@ -143,6 +223,7 @@ module soc
       .uart_tx_o,
       .uart_rx_ready_o(uart_rx_ready),
       .uart_busy_o(uart_busy),
+      .mailbox_i(mailbox_value),
       .cycle_i(cycle),
       .otbn_busy_i(otbn_busy),
       .otbn_rst_o(otbn_rst),

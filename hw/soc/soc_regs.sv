@@ -4,7 +4,7 @@ module soc_regs
   import soc_regs_pkg::*;
 #(
     parameter int CLOCK_HZ = 25_000_000,
-    parameter int BAUD = 115_200,
+    parameter int BAUD = 1_000_000,
     parameter logic [31:0] BUILD_ID = '0,
     parameter logic [127:0] BOARD_NAME = '0
 ) (
@@ -22,6 +22,7 @@ module soc_regs
     output logic uart_rx_ready_o,
     output logic uart_busy_o,
 
+    input  logic [31:0] mailbox_i,
     input  logic [31:0] cycle_i,
     input  logic        otbn_busy_i,
     output logic        otbn_rst_o,
@@ -30,7 +31,7 @@ module soc_regs
 
     output logic led_error_o
 );
-  localparam logic [31:0] FEATURES = SOC_FEATURE_SIMD | SOC_FEATURE_KMAC;
+  localparam logic [31:0] FEATURES = SOC_FEATURE_SIMD | SOC_FEATURE_KMAC | SOC_FEATURE_DEBUG;
 
   logic [7:0] uart_byte;
   logic uart_rx_empty, uart_tx_full;
@@ -93,6 +94,7 @@ module soc_regs
           rdata_q <= (uart_rx_empty ? '0 : SOC_UART_STATUS_RX_READY) |
                      (uart_tx_full ? SOC_UART_STATUS_TX_FULL : '0);
         end
+        SOC_MAILBOX: rdata_q <= mailbox_i;
         default: rdata_q <= '0;
       endcase
     end

@@ -23,12 +23,18 @@ package soc_regs_pkg;
   localparam logic [7:0] SOC_COPY_FROM_OTBN = 8'h8c;
   localparam logic [7:0] SOC_UART_DATA = 8'h90;
   localparam logic [7:0] SOC_UART_STATUS = 8'h94;
+  localparam logic [7:0] SOC_MAILBOX = 8'h98;
+  localparam logic [7:0] SOC_MAILBOX_ADDR = 8'h9c;
 
   localparam logic [31:0] SOC_FEATURE_SIMD = 32'h1;
   localparam logic [31:0] SOC_FEATURE_KMAC = 32'h2;
+  localparam logic [31:0] SOC_FEATURE_DEBUG = 32'h4;
 
   localparam logic [31:0] SOC_UART_DATA_EMPTY = 32'h80000000;
   localparam logic [31:0] SOC_UART_STATUS_RX_READY = 32'h1;
   localparam logic [31:0] SOC_UART_STATUS_TX_FULL = 32'h2;
+
+  localparam logic [31:0] SOC_MAILBOX_REQUEST = 32'h1;
+  localparam logic [31:0] SOC_MAILBOX_ANSWER = 32'h2;
   // verilator lint_on UNUSEDPARAM
 endpackage

@@ -67,11 +67,7 @@ static void a_path_that_is_not_utf8_still_gives_json(void **state) {
 
 static void targets_of_other_versions_are_told_from_mistakes(void **state) {
   (void)state;
-  const char *reserved[] = {"sim-jtag", "jtag:ulx3s-85f", "openocd:", "rfc2217:"};
-  for (size_t i = 0; i < OK_COUNT(reserved); i++) {
-    assert_refused("not available in this version", "verify", EXAMPLE_INPUTS, "--target",
-                   reserved[i]);
-  }
+  assert_refused("not available in this version", "verify", EXAMPLE_INPUTS, "--target", "rfc2217:");
   assert_refused("'simulator' is unknown", "verify", EXAMPLE_INPUTS, "--target", "simulator");
   assert_refused("write uart:/no/such/tty", "verify", EXAMPLE_INPUTS, "--target=/no/such/tty");
   assert_refused("'' is unknown", "verify", EXAMPLE_INPUTS, "--target=");

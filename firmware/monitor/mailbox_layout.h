@@ -1,0 +1,34 @@
+// Messages in RAM, for a host that reaches the bus through JTAG. The monitor and the host both
+// compile this; docs/link-protocol.md gives the rules. No version may move a field.
+#pragma once
+
+#include <stddef.h>
+
+#include "crc32.h"
+#include "protocol.h"
+
+typedef struct {
+  uint32_t size; // in bytes, with the header
+  uint32_t crc;  // zlib's, of the header and the body
+  uint32_t body_address;
+  link_header header;
+} mailbox_answer;
+
+typedef struct {
+  uint32_t size;
+  uint32_t crc;
+  uint32_t words[LINK_MAX_REQUEST_BYTES / 4];
+} mailbox_request;
+
+typedef struct {
+  mailbox_answer answer;
+  mailbox_request request;
+} mailbox_layout;
+
+static inline uint32_t mailbox_crc(const crc32_table *table, const void *message, size_t size) {
+  uint32_t crc = CRC32_START;
+  for (size_t i = 0; i < size; i++) {
+    crc = crc32_add(table, crc, ((const uint8_t *)message)[i]);
+  }
+  return ~crc;
+}
