@@ -30,5 +30,6 @@ $(BUILD)/tidy/$(MONITOR_DIR)/%.ok: $(MONITOR_DIR)/%.c $(MONITOR_INPUTS) .clang-t
 	@clang-tidy --quiet $< -- --target=riscv32 $(MONITOR_CFLAGS) 2>/dev/null
 	@touch $@
 
+TEST_PACKAGES += gdb-multiarch
 PRODUCTS += $(SHARE)/monitor.hex
 LINTS += $(call tidy_stamps,$(MONITOR_SOURCES))

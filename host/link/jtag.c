@@ -57,7 +57,7 @@ ok_status ok_jtag_open(const char *target, double timeout_seconds, ok_jtag **jta
   ok_status status = reach_openocd(opened, target, error);
   if (status != OK_SUCCESS) {
     ok_jtag_close(opened);
-    return status;
+    return OK_FAIL(error, status, "cannot open %s: %s", target, error->message);
   }
   ok_mailbox_init(&opened->mailbox, opened->openocd);
   *jtag = opened;
@@ -81,13 +81,14 @@ static ok_status ask(ok_jtag *jtag, const char *question, bool *yes, ok_error *e
 }
 
 // A reset or a new bitstream leaves the debug module inactive, and OpenOCD none the wiser.
-static ok_status is_examined(ok_jtag *jtag, bool *examined, ok_error *error) {
-  OK_TRY(ask(jtag, OK_CPU_TARGET " was_examined", examined, error));
-  if (*examined) {
-    uint32_t control = 0;
+static ok_status activate(ok_jtag *jtag, bool *active, ok_error *error) {
+  uint32_t control = 0;
+  OK_TRY(ok_dmi_read(jtag->openocd, DEBUG_DMCONTROL, &control, error));
+  if ((control & DEBUG_DMCONTROL_DMACTIVE) == 0) {
+    OK_TRY(ok_dmi_write(jtag->openocd, DEBUG_DMCONTROL, DEBUG_DMCONTROL_DMACTIVE, error));
     OK_TRY(ok_dmi_read(jtag->openocd, DEBUG_DMCONTROL, &control, error));
-    *examined = (control & DEBUG_DMCONTROL_DMACTIVE) != 0;
   }
+  *active = (control & DEBUG_DMCONTROL_DMACTIVE) != 0;
   return OK_SUCCESS;
 }
 
@@ -100,13 +101,12 @@ static ok_status examine(ok_jtag *jtag, const char *name, ok_error *error) {
                    "; start it with otbnkit's riscv.cfg after the board's openocd.cfg",
                    name);
   }
-  OK_TRY(is_examined(jtag, &yes, error));
+  // Examining does nothing if it has been done.
+  OK_TRY(ask(jtag, "expr {![catch {" OK_CPU_TARGET " arp_examine}]}", &yes, error));
   if (yes) {
-    return OK_SUCCESS;
+    OK_TRY(activate(jtag, &yes, error));
   }
-  bool failed = false;
-  OK_TRY(ask(jtag, "catch {" OK_CPU_TARGET " arp_examine}", &failed, error));
-  if (!failed) {
+  if (yes) {
     return OK_SUCCESS;
   }
   return OK_FAIL(error, OK_LINK,
@@ -134,13 +134,6 @@ ok_status ok_jtag_check_running(ok_jtag *jtag, const char *name, ok_error *error
   return OK_SUCCESS;
 }
 
-// OpenOCD's own `reset` would also pulse any reset lines that the adapter has.
-static ok_status reset_system(ok_jtag *jtag, ok_error *error) {
-  const uint32_t active = DEBUG_DMCONTROL_DMACTIVE;
-  OK_TRY(ok_dmi_write(jtag->openocd, DEBUG_DMCONTROL, active | DEBUG_DMCONTROL_NDMRESET, error));
-  return ok_dmi_write(jtag->openocd, DEBUG_DMCONTROL, active, error);
-}
-
 ok_status ok_jtag_attach(ok_jtag *jtag, const char *name, ok_error *error) {
   OK_TRY(examine(jtag, name, error));
   bool halted = false;
@@ -154,7 +147,7 @@ ok_status ok_jtag_attach(ok_jtag *jtag, const char *name, ok_error *error) {
     OK_TRY(ok_jtag_check_running(jtag, name, error)); // the knock may have led to a breakpoint
   }
   if (!served) {
-    OK_TRY(reset_system(jtag, error));
+    OK_TRY(ok_openocd_run(jtag->openocd, NULL, error, "reset run"));
     OK_TRY(ok_mailbox_knock(&jtag->mailbox, ok_now() + jtag->timeout_seconds, &served, error));
   }
   if (!served) {

@@ -98,7 +98,10 @@ static bool advance(ok_span *span, ssize_t count) {
 ok_status ok_transport_move(ok_transport *transport, ok_span *out, ok_span *in, double deadline,
                             ok_error *error) {
   if (transport->jtag != NULL) {
-    return ok_mailbox_move(&transport->jtag->mailbox, out, in, deadline, error);
+    ok_status status = ok_mailbox_move(&transport->jtag->mailbox, out, in, deadline, error);
+    return status == OK_SUCCESS ? status
+                                : OK_FAIL(error, status, "the link to %s broke: %s",
+                                          transport->name, error->message);
   }
   size_t pending = ok_span_size(*out);
   struct pollfd port = {transport->fd, pending > 0 ? POLLIN | POLLOUT : POLLIN, 0};

@@ -1,5 +1,5 @@
-// A stream of bytes to and from a board, which may lose, change or add some. Only ok_transport_move
-// waits once it is open.
+// A stream of bytes to and from a board, which may lose, change or add some. Through JTAG it is a
+// stream of whole frames (link/mailbox.h).
 #pragma once
 
 #include <stdbool.h>

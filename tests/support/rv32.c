@@ -56,8 +56,8 @@ static void emit_sending_of_reports(void) {
   rv32_emit("2: wfi; j 2b");
 }
 
-// Returns the path of a $readmemh file.
-static const char *assemble(void) {
+const char *rv32_assemble(void) {
+  assert_int_equal(fclose(source), 0);
   const char *elf = temp_path("rv32.elf");
   const char *hex = temp_path("rv32.hex");
   const char *gcc[] = {"riscv64-unknown-elf-gcc",
@@ -79,11 +79,10 @@ static const char *assemble(void) {
 
 void rv32_run(void) {
   emit_sending_of_reports();
-  assert_int_equal(fclose(source), 0);
 
   ok_error error;
   ok_transport board;
-  assert_ok(ok_transport_simulate(&board, assemble(), &error), error);
+  assert_ok(ok_transport_simulate(&board, rv32_assemble(), &error), error);
   static uint8_t reports[4 * MAX_REPORTS];
   ok_span nothing = {reports, reports};
   ok_span room = {reports, reports + 4 * report_count};

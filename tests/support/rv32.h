@@ -12,5 +12,8 @@ void rv32_emit(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // Adds code that reports a register, which must then hold `value`. It must run exactly once.
 void rv32_expect(const char *name, uint32_t value);
 
+// Ends the program, in place of rv32_run, and returns the path of its $readmemh file.
+const char *rv32_assemble(void);
+
 // Fails the test, with the code that led there, at the first report that is wrong or missing.
 void rv32_run(void);

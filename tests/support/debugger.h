@@ -1,0 +1,25 @@
+// A virtual board with the real OpenOCD on its JTAG port, as a user would set them up. One at a
+// time.
+#pragma once
+
+#include "boards/virtual.h"
+#include "support/test.h"
+
+typedef struct {
+  ok_virtual_board board;
+  ok_openocd *openocd;
+  const char *target; // "openocd:HOST:PORT"
+  const char *gdb_address;
+} test_debugger;
+
+// `firmware` is a $readmemh file, or NULL for the monitor.
+const test_debugger *start_debugger(const char *firmware);
+
+// A cmocka teardown. It does no harm if none was started.
+int stop_debugger(void **state);
+
+// Runs a script in that OpenOCD and returns its result. Fails the test if the script fails.
+const char *tcl(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Fails the test unless the script fails.
+void assert_tcl_fails(const char *script);
