@@ -99,7 +99,7 @@ module keccak
       lane_t lane_q, chi;
 
       assign state[Index] = lane_q;
-      assign moved[y+5*((2*x+3*y)%5)] = lane_q << Rotation | lane_q >> (64 - Rotation);
+      assign moved[y+5*((2*x+3*y)%5)] = lane_q << Rotation | lane_q >> (64 - Rotation) % 64;
       assign chi = moved[Index] ^ (~moved[(x+1)%5+5*y] & moved[(x+2)%5+5*y]);
 
       always_ff @(posedge clk_i) begin

@@ -18,8 +18,8 @@ module otbn_mac
     output wide_t       result_o
 );
   // Sixteen 16-bit products, each one hard multiplier. The products of limbs i and i + d for all i
-  // do not overlap, so they form seven rows, which a tree of three carry chains adds. Each adder
-  // spans only the bits where its rows meet.
+  // do not overlap, so they form seven rows, which a tree of carry chains adds, three deep.
+  // No sum is passed on whole, or Yosys would merge two adders into a larger and slower one.
   function automatic word_t limb_product(int i, int j);
     return 32'(x_i[16*i+:16]) * 32'(y_i[16*j+:16]);
   endfunction
@@ -32,6 +32,7 @@ module otbn_mac
     logic [64:0] off2;
     logic [32:0] off3;  // at bit 48
     logic [65:0] outer;  // at bit 32
+    logic [15:0] unused_zeros;
     logic [127:0] inner;
 
     for (int i = 0; i < 4; i++) diagonal[32*i+:32] = limb_product(i, i);
@@ -43,8 +44,8 @@ module otbn_mac
     off1  = 97'(above1) + 97'(below1);
     off2  = 65'(above2) + 65'(below2);
     off3  = 33'(limb_product(0, 3)) + 33'(limb_product(3, 0));
-    inner = {diagonal[127:16] + 112'(off1), diagonal[15:0]};
-    outer = {50'(off2[64:16]) + 50'(off3), off2[15:0]};
+    inner = diagonal + 128'({off1, 16'b0});
+    {outer, unused_zeros} = 82'({off2, 16'b0}) + 82'({off3, 32'b0});
     return {inner[127:32] + 96'(outer), inner[31:0]};
   endfunction
 
