@@ -113,3 +113,8 @@ lint-python: | $(TOOLS)/lint/bin/ruff
 	@$(TOOLS)/lint/bin/ruff check --no-cache --line-length 100 fpga tests
 	@$(TOOLS)/lint/bin/ruff format --no-cache --line-length 100 --check fpga tests
 	@$(TOOLS)/lint/bin/mypy --strict --cache-dir $(BUILD)/mypy fpga/flow
+
+TESTS += run-flow
+
+run-flow: always
+	@PYTHONPATH=fpga/flow python3 -B -m unittest discover tests/flow
