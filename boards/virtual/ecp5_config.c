@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
   ISC_ERASE = 0x0e,
@@ -36,33 +35,31 @@ static bool set_option(ecp5_options *options, const char *word) {
   const struct {
     const char *name;
     bool *flag;
-    uint32_t *number;
-  } known[] = {
-      {"idcode=", NULL, &options->idcode},
-      {"lifetime-ms=", NULL, &options->lifetime_ms},
-      {"blank", &options->blank, NULL},
-      {"erase-fails", &options->erase_fails, NULL},
-      {"crc-error", &options->crc_error, NULL},
-      {"no-done", &options->no_done, NULL},
-      {"foreign-design", &options->foreign_design, NULL},
-      {"no-clock", &options->no_clock, NULL},
-      {"tdo-low", &options->tdo_low, NULL},
-      {"tdo-high", &options->tdo_high, NULL},
-      {"tdo-noisy", &options->tdo_noisy, NULL},
+  } flags[] = {
+      {"blank", &options->blank},
+      {"erase-fails", &options->erase_fails},
+      {"crc-error", &options->crc_error},
+      {"no-done", &options->no_done},
+      {"foreign-design", &options->foreign_design},
+      {"short-lived", &options->short_lived},
+      {"no-clock", &options->no_clock},
+      {"tdo-low", &options->tdo_low},
+      {"tdo-high", &options->tdo_high},
+      {"tdo-noisy", &options->tdo_noisy},
   };
-  for (size_t i = 0; i < sizeof known / sizeof known[0]; i++) {
-    size_t length = strlen(known[i].name);
-    if (known[i].flag != NULL && strcmp(word, known[i].name) == 0) {
-      *known[i].flag = true;
+  for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) {
+    if (strcmp(word, flags[i].name) == 0) {
+      *flags[i].flag = true;
       return true;
     }
-    if (known[i].number != NULL && strncmp(word, known[i].name, length) == 0) {
-      char *end = NULL;
-      *known[i].number = (uint32_t)strtoul(word + length, &end, 0);
-      return end != word + length && *end == '\0';
-    }
   }
-  return false;
+  static const char idcode[] = "idcode=";
+  if (strncmp(word, idcode, strlen(idcode)) != 0) {
+    return false;
+  }
+  char *end = NULL;
+  options->idcode = (uint32_t)strtoul(word + strlen(idcode), &end, 0);
+  return *end == '\0';
 }
 
 bool ecp5_config_init(ecp5_config *config) {
@@ -83,12 +80,6 @@ bool ecp5_config_init(ecp5_config *config) {
   }
   config->done = !config->options.blank;
   return true;
-}
-
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static void record(const ecp5_config *config) {
@@ -142,15 +133,15 @@ static void finish_editing(ecp5_config *config) {
   }
   config->failed = config->error_code != ERROR_NONE;
   config->done = complete && !config->options.no_done;
-  config->loaded_at = seconds_now();
+  config->loaded = true;
   config->erased = false;
   config->burst_bits = 0;
 }
 
 void ecp5_config_select(ecp5_config *config, uint8_t instruction) {
-  if (config->options.lifetime_ms != 0 && config->loaded_at != 0 &&
-      seconds_now() > config->loaded_at + config->options.lifetime_ms / 1e3) {
-    config->options.foreign_design = true;
+  if (instruction == LSC_READ_STATUS && config->loaded) {
+    config->options.foreign_design |= config->options.short_lived && config->status_read;
+    config->status_read = true;
   }
   if (instruction == ISC_DISABLE && config->editing) {
     finish_editing(config);

@@ -18,15 +18,15 @@ typedef struct {
   bool foreign_design;
   bool no_clock;
   bool tdo_low, tdo_high, tdo_noisy;
-  uint32_t lifetime_ms; // of a design that has been loaded, or 0
-  const char *record;   // a file that an erase empties and a burst fills, or NULL
+  bool short_lived;
+  const char *record; // a file that an erase empties and a burst fills, or NULL
 } ecp5_options;
 
 typedef struct {
   ecp5_options options;
   bool done, editing, erased, failed;
   unsigned error_code;
-  double loaded_at; // 0 for the design that it starts with
+  bool loaded, status_read; // a burst has ended, and the status was read after it
   uint32_t usercode;
 
   uint8_t *burst;

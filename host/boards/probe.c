@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "formats/ecp5_part.h"
+#include "jtag/ecp5.h"
 #include "util/paths.h"
 
 ok_status ok_probe_parse(const char *name, ok_probe *probe, ok_error *error) {
@@ -39,4 +41,22 @@ ok_status ok_probe_start_openocd(const ok_probe *probe, const char *config, doub
     spec.usb_path = probe->usb.path;
   }
   return ok_openocd_start(&spec, openocd, error);
+}
+
+ok_status ok_probe_check_chip(const ok_board_type *type, ok_openocd *openocd, uint32_t *idcode,
+                              ok_error *error) {
+  if (ok_ecp5_read_idcode(openocd, idcode, error) != OK_SUCCESS) {
+    *idcode = 0;
+    ok_error_advise(error, type->advice.jtag);
+    return OK_LINK;
+  }
+  if (*idcode != type->idcode) {
+    const ok_ecp5_device *found = ok_ecp5_device_of_idcode(*idcode);
+    return OK_FAIL(error, OK_LINK,
+                   "the chip is %s%s (IDCODE 0x%08x), where the %s has %s (0x%08x), so this is "
+                   "another board or another variant of it",
+                   found != NULL ? "an " : "no ECP5", found != NULL ? found->name : "", *idcode,
+                   type->title, type->part, type->idcode);
+  }
+  return OK_SUCCESS;
 }

@@ -24,3 +24,8 @@ ok_status ok_probe_locate(ok_probe *probe, ok_error *error);
 // `config` unless that is NULL.
 ok_status ok_probe_start_openocd(const ok_probe *probe, const char *config, double timeout_seconds,
                                  ok_openocd **openocd, ok_error *error);
+
+// Reads the IDCODE, and fails unless the link is sound and the chip is the board's. `idcode` stays
+// zero if the link is not.
+ok_status ok_probe_check_chip(const ok_board_type *type, ok_openocd *openocd, uint32_t *idcode,
+                              ok_error *error);

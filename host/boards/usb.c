@@ -80,10 +80,10 @@ static ok_status fail_absent(const ok_board_type *type, ok_error *error) {
     ok_error_set(error, "%s%s %04x:%04x", error->message, i > 0 ? " or" : "",
                  type->bridges[i].vendor, type->bridges[i].product);
   }
-  return OK_FAIL(error, OK_LINK,
-                 "%s. Use a cable that carries data, and pass the device through to a virtual "
-                 "machine or container. %s",
-                 error->message, type->advice.jtag);
+  ok_error_advise(
+      error, "Use a cable that carries data. A virtual machine needs the device passed through.");
+  ok_error_advise(error, type->advice.jtag);
+  return OK_LINK;
 }
 
 static void append_candidates(const ok_usb_list *list, ok_error *error) {

@@ -26,9 +26,11 @@ typedef struct {
   const char *usage;         // what follows "otbnkit NAME"
   const char *example;       // what follows "otbnkit NAME"
   const cli_option *options; // ends with {0}
-  const char *operand;       // what the help calls them; NULL if there are none, else one is needed
+  const char *operand;       // what the help calls them; NULL if there are none
+  bool operand_optional;
   bool operand_repeats;
-  bool uses_target; // takes --target, --seed and --timeout
+  bool uses_target;  // takes --target, --seed and --timeout
+  bool uses_timeout; // takes --timeout alone
   ok_status (*run)(cli_call *call);
 } cli_command;
 
@@ -39,13 +41,13 @@ typedef struct {
 
 struct cli_call {
   const cli_command *command;
-  const char **operands;
+  const char **operands; // end with NULL
   size_t operand_count;
   cli_given *given;
   size_t given_count;
 
   bool json;
-  const char *target; // these three are set for a command that uses a target
+  const char *target; // these three are set for a command that takes them
   uint64_t seed;
   double timeout_seconds;
 

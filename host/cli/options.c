@@ -17,7 +17,7 @@
 
 enum {
   MAX_TIMEOUT_SECONDS = 1000000,
-  MAX_TABLES = 3
+  MAX_TABLES = 4
 };
 
 static const cli_option target_options[] = {
@@ -26,9 +26,13 @@ static const cli_option target_options[] = {
      .help = "sim, sim-jtag, model, uart:DEVICE, tcp:HOST:PORT, jtag:BOARD or openocd:HOST:PORT "
              "($OTBNKIT_TARGET, else " DEFAULT_TARGET ")"},
     {.name = "seed", .value = "N", .help = "seed of all randomness (default " DEFAULT_SEED ")"},
+    {0},
+};
+
+static const cli_option timeout_options[] = {
     {.name = "timeout",
      .value = "SECONDS",
-     .help = "longest wait for the target (default " DEFAULT_TIMEOUT ")"},
+     .help = "longest wait for the board (default " DEFAULT_TIMEOUT ")"},
     {0},
 };
 
@@ -46,6 +50,9 @@ static size_t option_tables(const cli_command *command, const cli_option *tables
   }
   if (command->uses_target) {
     tables[count++] = target_options;
+  }
+  if (command->uses_target || command->uses_timeout) {
+    tables[count++] = timeout_options;
   }
   tables[count++] = general_options;
   return count;
@@ -119,7 +126,7 @@ static ok_status take_option(cli_call *call, int count, char **arguments, int *a
 
 static ok_status check_required(cli_call *call) {
   const cli_command *command = call->command;
-  if (command->operand != NULL && call->operand_count == 0) {
+  if (command->operand != NULL && !command->operand_optional && call->operand_count == 0) {
     return OK_FAIL(&call->error, OK_BAD_INPUT, "%s needs %s (see 'otbnkit %s --help')",
                    command->name, command->operand, command->name);
   }
@@ -151,7 +158,10 @@ static ok_status read_target_options(cli_call *call) {
     return OK_FAIL(&call->error, OK_BAD_INPUT,
                    "--seed takes a whole number from 0 to %" PRIu64 ", not '%s'", MAX_SEED, seed);
   }
+  return OK_SUCCESS;
+}
 
+static ok_status read_timeout(cli_call *call) {
   const char *timeout = value_or(call, "timeout", DEFAULT_TIMEOUT);
   char *end = NULL;
   call->timeout_seconds = strtod(timeout, &end);
@@ -186,6 +196,7 @@ ok_status cli_parse(cli_call *call, int count, char **arguments) {
     return OK_SUCCESS;
   }
   OK_TRY(check_required(call));
+  OK_TRY(read_timeout(call));
   return call->command->uses_target ? read_target_options(call) : OK_SUCCESS;
 }
 

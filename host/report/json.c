@@ -33,3 +33,7 @@ json_t *ok_json_hex(const uint8_t *bytes, size_t size) {
   free(text);
   return value;
 }
+
+json_t *ok_json_id(uint32_t id) {
+  return json_sprintf("%08x", id);
+}

@@ -15,3 +15,6 @@ json_t *ok_json_text(const char *text);
 
 // Lower-case hex, in memory order.
 json_t *ok_json_hex(const uint8_t *bytes, size_t size);
+
+// Eight lower-case hex digits.
+json_t *ok_json_id(uint32_t id);

@@ -33,7 +33,7 @@ static json_t *flag_if(bool known, bool flag) {
 }
 
 static json_t *word_if(bool known, uint32_t word) {
-  return known ? json_sprintf("%08" PRIx32, word) : json_null();
+  return known ? ok_json_id(word) : json_null();
 }
 
 static json_t *error_names(uint32_t err_bits) {

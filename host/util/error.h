@@ -18,6 +18,9 @@ typedef struct {
 // Formats the message, which may quote the one already there.
 void ok_error_set(ok_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// Adds whole sentences after the message, unless `advice` is empty.
+void ok_error_advise(ok_error *error, const char *advice);
+
 // For `return OK_FAIL(error, OK_BAD_INPUT, "...", ...)`. A macro, so analysers see the status.
 #define OK_FAIL(error, status, ...) (ok_error_set((error), __VA_ARGS__), (status))
 

@@ -1,9 +1,11 @@
 // The real OpenOCD: against the virtual board's TAP, and on each board's file without an adapter.
+#include <jansson.h>
+#include <signal.h>
 #include <string.h>
 
 #include "boards/probe.h"
 #include "boards/virtual.h"
-#include "support/test.h"
+#include "support/server.h"
 
 #define TIMEOUT 30
 
@@ -63,6 +65,22 @@ static void a_wait_is_bounded_and_a_late_reply_is_never_taken(void **state) {
   assert_int_equal(ok_openocd_run(openocd, NULL, &error, "version"), OK_LINK);
 }
 
+static void serve_offers_jtag_to_one_openocd_after_another(void **state) {
+  (void)state;
+  test_server server = start_server("--jtag-port=0", "--json");
+  json_t *report = json_loads(server.line, 0, NULL);
+  const ok_virtual_board served = {
+      .jtag_port = (uint16_t)json_integer_value(json_object_get(report, "jtag_port"))};
+  json_decref(report);
+  for (int i = 0; i < 2; i++) {
+    assert_ok(ok_virtual_start_openocd(&served, NULL, TIMEOUT, &openocd, &error), error);
+    assert_string_equal(run("irscan ecp5.tap 0xe0; drscan ecp5.tap 32 0"), "41113043");
+    ok_openocd_close(openocd);
+    openocd = NULL;
+  }
+  stop_server(&server, SIGTERM);
+}
+
 // A location that no adapter has keeps the test off any that is attached.
 static void each_boards_file_gets_as_far_as_its_adapter(void **state) {
   (void)state;
@@ -91,6 +109,7 @@ int main(void) {
       WITH_BOARD(a_failed_command_is_an_error_and_the_next_still_works),
       WITH_BOARD(a_path_that_looks_like_tcl_stays_a_path),
       WITH_BOARD(a_wait_is_bounded_and_a_late_reply_is_never_taken),
+      cmocka_unit_test(serve_offers_jtag_to_one_openocd_after_another),
       cmocka_unit_test(each_boards_file_gets_as_far_as_its_adapter),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

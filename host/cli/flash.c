@@ -1,0 +1,96 @@
+// otbnkit flash
+#include "flash/flash.h"
+#include "cli/probe.h"
+#include "report/json.h"
+
+static ok_status flash(cli_call *call, const ok_flash_options *options, ok_probe *probe,
+                       ok_flash_result *result) {
+  OK_TRY(cli_read_probe(call, probe));
+  if (options->unprotect && !options->spi) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT, "--unprotect needs --spi");
+  }
+  if (options->spi && probe->adapter_config != NULL) {
+    return OK_FAIL(&call->error, OK_BAD_INPUT,
+                   "--spi works only through the board's own adapter, not with --openocd-config");
+  }
+  return ok_flash(probe, options, result, &call->error);
+}
+
+static json_t *text_if_any(const char *text) {
+  return ok_json_text(text[0] != '\0' ? text : NULL);
+}
+
+static void add_json(json_t *report, const ok_flash_options *options, const ok_probe *probe,
+                     const ok_flash_result *result) {
+  json_object_set_new(report, "board", text_if_any(probe->type.name));
+  json_object_set_new(report, "usb", text_if_any(probe->usb.path));
+  json_object_set_new(report, "file", text_if_any(result->path));
+  json_object_set_new(report, "sha256", text_if_any(result->sha256));
+  json_object_set_new(report, "stale",
+                      result->is_shipped ? json_boolean(result->shipped.stale) : json_null());
+  json_object_set_new(report, "memory", json_string(options->spi ? "spi" : "sram"));
+  json_object_set_new(report, "idcode", result->idcode ? ok_json_id(result->idcode) : json_null());
+  json_object_set_new(report, "touched", json_boolean(result->touched));
+  json_object_set_new(report, "written", json_boolean(result->written));
+  json_object_set_new(report, "done", result->written ? json_boolean(result->done) : json_null());
+  json_object_set_new(report, "build_id",
+                      result->has_build_id ? ok_json_id(result->build_id) : json_null());
+}
+
+static void print_success(const char *board, const ok_flash_options *options,
+                          const ok_flash_result *result) {
+  printf("Wrote %s to the %s.\n", result->path,
+         options->spi ? "SPI flash, and verified it" : "SRAM");
+  if (result->has_build_id) {
+    printf("The design runs, with the build id %08x%s.\n", result->build_id,
+           result->is_shipped ? ", as the manifest records" : "");
+  } else {
+    puts("DONE is high, but the design shows no build id: it is not otbnkit's, or has no clock.");
+  }
+  if (options->spi) {
+    printf("To see that it also boots at power-on, switch the board off and on, and run "
+           "'otbnkit doctor --board %s'.\n",
+           board);
+  } else {
+    puts("The SPI flash is unchanged, so the design lasts until the power goes; --spi keeps it.");
+  }
+}
+
+static ok_status run_flash(cli_call *call) {
+  const ok_flash_options options = {
+      .file = call->operands[0],
+      .spi = cli_value(call, "spi") != NULL,
+      .unprotect = cli_value(call, "unprotect") != NULL,
+      .timeout_seconds = call->timeout_seconds,
+      .progress = stderr,
+  };
+  ok_probe probe = {0};
+  ok_flash_result result = {0};
+  ok_status status = flash(call, &options, &probe, &result);
+  add_json(call->report, &options, &probe, &result);
+  if (status == OK_SUCCESS && !call->json) {
+    print_success(cli_value(call, "board"), &options, &result);
+  } else if (status != OK_SUCCESS && result.path[0] != '\0' && !result.touched) {
+    ok_error_advise(&call->error, "Nothing was erased.");
+  }
+  return status;
+}
+
+const cli_command cli_flash_command = {
+    .name = "flash",
+    .summary = "Load the shipped bitstream, or FILE, into a board's SRAM or SPI flash",
+    .usage = "--board BOARD [FILE] [OPTION]...",
+    .example = "--board ulx3s-85f",
+    .options =
+        (const cli_option[]){
+            CLI_BOARD_OPTION(true),
+            {.name = "spi", .help = "write the SPI flash, which outlasts the power, not the SRAM"},
+            {.name = "unprotect", .help = "with --spi, lift the flash's write protection"},
+            CLI_OPENOCD_CONFIG_OPTION,
+            {0},
+        },
+    .operand = "FILE",
+    .operand_optional = true,
+    .uses_timeout = true,
+    .run = run_flash,
+};

@@ -1,0 +1,20 @@
+// What the commands that reach a physical board's JTAG port have in common.
+#pragma once
+
+#include "boards/probe.h"
+#include "cli/cli.h"
+
+#define CLI_BOARD_OPTION(is_required)                                                              \
+  {                                                                                                \
+    .name = "board", .value = "BOARD[@USB]", .required = (is_required),                            \
+    .help = "see 'otbnkit boards'; a USB path or serial number picks one of several"               \
+  }
+
+#define CLI_OPENOCD_CONFIG_OPTION                                                                  \
+  {                                                                                                \
+    .name = "openocd-config", .value = "FILE",                                                     \
+    .help = "for another adapter, in place of the board's openocd.cfg"                             \
+  }
+
+// Reads both options. --board must have been given.
+ok_status cli_read_probe(cli_call *call, ok_probe *probe);

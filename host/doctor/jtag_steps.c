@@ -1,0 +1,106 @@
+// From the host's programs to the debug module.
+#include <stdlib.h>
+#include <string.h>
+
+#include "doctor/steps.h"
+#include "formats/ecp5_part.h"
+#include "jtag/debug_module.h"
+#include "jtag/ecp5.h"
+#include "util/tool.h"
+
+enum {
+  VERSION_BYTES = 100,
+  OLDEST_OPENOCD_MINOR = 12, // of 0.x; the first with read_memory
+};
+
+// Gives the line in which the program names itself as `banner`.
+static ok_status ask_version(const ok_visit *visit, const char *const argv[], const char *package,
+                             const char *banner, char line[VERSION_BYTES], ok_error *error) {
+  ok_tool tool;
+  ok_status status = ok_tool_start(&tool, argv, NULL, package, error);
+  ok_process_wait(&tool.process, (int)(visit->options->timeout_seconds * 1000));
+  ok_tool_quote(&tool, 0, banner, line, VERSION_BYTES);
+  ok_tool_close(&tool);
+  if (status == OK_SUCCESS && line[0] == '\0') {
+    return OK_FAIL(error, OK_LINK, "'%s %s' prints no version; install Debian's package %s",
+                   argv[0], argv[1], package);
+  }
+  return status;
+}
+
+ok_status ok_step_tools(ok_visit *visit) {
+  char openocd[VERSION_BYTES], loader[VERSION_BYTES];
+  OK_TRY(ask_version(visit, (const char *[]){"openocd", "--version", NULL}, "openocd",
+                     "Open On-Chip Debugger", openocd, &visit->finding));
+  const char *number = strstr(openocd, "Debugger 0.");
+  if (number != NULL && strtol(strchr(number, '.') + 1, NULL, 10) < OLDEST_OPENOCD_MINOR) {
+    return OK_FAIL(&visit->finding, OK_LINK, "%s is too old; install 0.%d or later", openocd,
+                   OLDEST_OPENOCD_MINOR);
+  }
+  ok_error ignored;
+  bool has_loader = ask_version(visit, (const char *[]){"openFPGALoader", "--Version", NULL},
+                                "openfpgaloader", "openFPGALoader", loader, &ignored) == OK_SUCCESS;
+  return OK_PASS(visit, "%s; %s", openocd,
+                 has_loader ? loader : "no openFPGALoader, which only 'flash --spi' needs");
+}
+
+ok_status ok_step_usb(ok_visit *visit) {
+  ok_probe *probe = visit->options->probe;
+  if (probe == NULL) {
+    return OK_SKIP(visit, "the virtual board has none");
+  }
+  if (probe->adapter_config != NULL) {
+    return OK_SKIP(visit, "the adapter is that of %s", probe->adapter_config);
+  }
+  OK_TRY(ok_probe_locate(probe, &visit->finding));
+  return OK_PASS(visit, "%04x:%04x at %s, \"%s\"", probe->usb.bridge.vendor,
+                 probe->usb.bridge.product, probe->usb.path, probe->usb.product);
+}
+
+static ok_status start_openocd(ok_visit *visit) {
+  const ok_doctor_options *options = visit->options;
+  if (options->probe != NULL) {
+    return ok_probe_start_openocd(options->probe, NULL, options->timeout_seconds, &visit->openocd,
+                                  &visit->finding);
+  }
+  const ok_virtual_spec spec = {.jtag = true};
+  OK_TRY(ok_virtual_start(&visit->virtual_board, &spec, &visit->finding));
+  return ok_virtual_start_openocd(&visit->virtual_board, NULL, options->timeout_seconds,
+                                  &visit->openocd, &visit->finding);
+}
+
+ok_status ok_step_idcode(ok_visit *visit) {
+  OK_TRY(start_openocd(visit));
+  uint32_t idcode = 0;
+  OK_TRY(ok_probe_check_chip(&visit->type, visit->openocd, &idcode, &visit->finding));
+  return OK_PASS(visit, "0x%08x, an %s", idcode, ok_ecp5_device_of_idcode(idcode)->name);
+}
+
+static ok_status advise_loading(ok_visit *visit) {
+  ok_error_advise(&visit->finding, "Load the design with 'otbnkit flash'; without --spi, it lasts "
+                                   "only until the power goes.");
+  ok_error_advise(&visit->finding, visit->type.advice.design);
+  return OK_LINK;
+}
+
+ok_status ok_step_done(ok_visit *visit) {
+  if (ok_ecp5_check_done(visit->openocd, &visit->finding) != OK_SUCCESS) {
+    return advise_loading(visit);
+  }
+  return OK_PASS(visit, "the FPGA is configured");
+}
+
+ok_status ok_step_debug_module(ok_visit *visit) {
+  if (ok_debug_read_build_id(visit->openocd, &visit->jtag_build_id, &visit->finding) !=
+      OK_SUCCESS) {
+    return advise_loading(visit);
+  }
+  visit->has_jtag_build_id = true;
+  return OK_PASS(visit, "it reads the build id %08x over the system bus", visit->jtag_build_id);
+}
+
+void ok_visit_release_jtag(ok_visit *visit) {
+  ok_openocd_close(visit->openocd);
+  visit->openocd = NULL;
+  ok_virtual_stop(&visit->virtual_board);
+}

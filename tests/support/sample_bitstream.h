@@ -1,0 +1,19 @@
+// Bitstreams in the ECP5's format, whose frames hold no design.
+#pragma once
+
+#include <stdbool.h>
+
+#include "support/test.h"
+
+typedef struct {
+  const char *part; // NULL leaves it out of the header
+  uint32_t idcode;
+  bool plain; // not compressed
+  bool spi_mode;
+} sample_bitstream;
+
+// For the caller to free.
+ok_buffer make_bitstream(sample_bitstream sample);
+
+// Writes it to temp_path(name), and returns that.
+const char *bitstream_file(const char *name, sample_bitstream sample);

@@ -1,0 +1,271 @@
+// otbnkit flash: through the real OpenOCD into the model of the ECP5, and through a mock
+// openFPGALoader.
+#include <string.h>
+#include <unistd.h>
+
+#include "boards/catalog.h"
+#include "support/command.h"
+#include "support/rig.h"
+#include "support/sample_bitstream.h"
+
+#define ULX3S_PART "LFE5U-85F-6CABGA381"
+#define ULX3S_IDCODE 0x41113043
+#define FAST_IDCODE 0x81113043
+
+#define flash(...) run_otbnkit("flash", "--json", "--board", __VA_ARGS__)
+
+static const char *sample(void) {
+  static const char *path;
+  if (path == NULL) {
+    path = bitstream_file("[exit] $x {.bit",
+                          (sample_bitstream){.part = ULX3S_PART, .idcode = ULX3S_IDCODE});
+  }
+  return path;
+}
+
+static void attach_ulx3s(const char *chip) {
+  rig_plug(2, RIG_FT231X, "K001");
+  rig_start_chip(chip);
+}
+
+static void assert_same_bytes(const char *path, const char *other_path) {
+  ok_buffer one = read_file(path), other = read_file(other_path);
+  assert_int_equal(one.size, other.size);
+  assert_memory_equal(one.data, other.data, one.size);
+  ok_buffer_free(&one);
+  ok_buffer_free(&other);
+}
+
+static void assert_failed(const command_result *result, int status, const char *cause) {
+  assert_status(result, status);
+  assert_contains(result_string(result, "error"), cause);
+}
+
+static void assert_refused(const command_result *result, int status, const char *cause) {
+  assert_failed(result, status, cause);
+  assert_true(json_is_false(result_field(result, "touched")));
+  assert_int_not_equal(access(rig_record_path(), F_OK), 0);
+}
+
+static void the_chip_receives_exactly_the_shipped_bytes(void **state) {
+  (void)state;
+  const char *file = "bitstreams/ulx3s-85f.bit";
+  if (access(file, F_OK) != 0) {
+    print_message("%s is not there, so a made-up bitstream is played\n", file);
+    file = sample();
+  }
+  attach_ulx3s("blank");
+  rig_ship("ulx3s-85f", file, rig_build_id(), true);
+  const command_result *result = flash("ulx3s-85f");
+  assert_status(result, 0);
+  assert_same_bytes(rig_record_path(), file);
+  assert_string_equal(result_string(result, "memory"), "sram");
+  assert_string_equal(result_string(result, "idcode"), "41113043");
+  assert_string_equal(result_string(result, "build_id"), format_text("%08x", rig_build_id()));
+  assert_true(json_is_true(result_field(result, "stale")));
+  assert_contains(result->err, "older than its sources");
+  assert_contains(result->err, "Loading the SRAM: 100%");
+}
+
+// The files that the project ships, against the manifest that it ships.
+static void each_released_bitstream_passes_the_checks_of_its_board(void **state) {
+  (void)state;
+  json_t *manifest = json_load_file("bitstreams/manifest.json", 0, NULL);
+  if (manifest == NULL) {
+    skip();
+  }
+  const char *board = NULL;
+  json_t *entry = NULL;
+  json_object_foreach(manifest, board, entry) {
+    const char *file = json_string_value(json_object_get(entry, "file"));
+    const command_result *result = flash(board, format_text("bitstreams/%s", file));
+    assert_failed(result, 3, "is attached");
+    assert_true(json_equal(result_field(result, "sha256"), json_object_get(entry, "sha256")));
+  }
+  json_decref(manifest);
+}
+
+static void any_design_loads_through_another_adapter(void **state) {
+  (void)state;
+  rig_start_chip("foreign-design");
+  const command_result *result = run_otbnkit("flash", "--board", "ulx3s-85f", sample(),
+                                             "--openocd-config", "boards/virtual/openocd.cfg");
+  assert_status(result, 0);
+  assert_same_bytes(rig_record_path(), sample());
+  assert_contains(result->out, "to the SRAM");
+  assert_contains(result->out, "no build id");
+  assert_contains(result->out, "until the power goes");
+}
+
+static void a_bad_file_is_refused_by_name_before_any_erase(void **state) {
+  (void)state;
+  attach_ulx3s("");
+  const struct {
+    sample_bitstream file;
+    const char *cause;
+  } cases[] = {
+      {{"LFE5U-45F-6CABGA381", 0x41112043, false, false}, "wrong part: LFE5U-45F-6CABGA381"},
+      {{"LFE5U-85F-6CABGA554", ULX3S_IDCODE, false, false}, "wrong part: LFE5U-85F-6CABGA554"},
+      {{ULX3S_PART, FAST_IDCODE, false, false}, "wrong part: LFE5UM5G-85F"},
+      {{NULL, ULX3S_IDCODE, false, false}, "names no part"},
+      {{ULX3S_PART, ULX3S_IDCODE, false, true}, "without --spimode"},
+  };
+  for (size_t i = 0; i < OK_COUNT(cases); i++) {
+    assert_refused(flash("ulx3s-85f", bitstream_file("bad.bit", cases[i].file)), 2, cases[i].cause);
+  }
+  ok_buffer bytes = read_file(sample());
+  assert_refused(flash("ulx3s-85f", temp_file("cut.bit", bytes.data, bytes.size / 2)), 2,
+                 "cut.bit is cut short");
+  bytes.data[bytes.size - 12] ^= 1;
+  assert_refused(flash("ulx3s-85f", temp_file("flip.bit", bytes.data, bytes.size)), 2,
+                 "flip.bit is damaged: the CRC is wrong");
+  ok_buffer_free(&bytes);
+  assert_refused(flash("ulx3s-85f", temp_path("absent.bit")), 2, "absent.bit");
+
+  assert_refused(flash("ulx3s-85f"), 2, "no bitstream is shipped");
+  assert_int_equal(truncate(rig_ship("ulx3s-85f", sample(), 0, false), 1000), 0);
+  assert_refused(flash("ulx3s-85f"), 2, "SHA-256");
+}
+
+static void a_wrong_chip_or_link_is_refused_before_any_erase(void **state) {
+  (void)state;
+  attach_ulx3s("idcode=0x41111043");
+  const command_result *result = flash("ulx3s-85f", sample());
+  assert_refused(result, 3, "the chip is an LFE5U-25F");
+  assert_contains(result->err, ULX3S_PART);
+  assert_contains(result->err, "Nothing was erased");
+  rig_start_chip("tdo-high");
+  assert_refused(flash("ulx3s-85f", sample(), "--spi"), 3, "all ones");
+  rig_plug(3, RIG_FT231X, "K002");
+  assert_refused(flash("ulx3s-85f", sample()), 2, "several USB devices");
+}
+
+static void wrong_usage_is_named(void **state) {
+  (void)state;
+  assert_refused(flash("ulx3s"), 2, "ecp5-evn, ecpix5-85f, ulx3s-85f");
+  assert_refused(flash("../boards/ulx3s-85f"), 2, "not a supported board");
+  assert_refused(flash("ulx3s-85f", "--unprotect"), 2, "needs --spi");
+  assert_refused(flash("ulx3s-85f", "--openocd-config", temp_path("none.cfg")), 2, "cannot read");
+  assert_refused(flash("ulx3s-85f", "--spi", "--openocd-config", sample()), 2, "own adapter");
+}
+
+static void a_load_that_fails_says_how(void **state) {
+  (void)state;
+  rig_plug(2, RIG_FT231X, NULL);
+  rig_ship("ulx3s-85f", sample(), rig_build_id(), false);
+  static const char *const cases[][2] = {
+      {"erase-fails", "failed to erase"},
+      {"crc-error", "it records a CRC error"},
+      {"no-done", "the SRAM was written, but the FPGA is not configured: DONE is low"},
+      {"short-lived", "was gone 0.01 s later. The ESP32"},
+  };
+  for (size_t i = 0; i < OK_COUNT(cases); i++) {
+    rig_start_chip(cases[i][0]);
+    const command_result *result = flash("ulx3s-85f");
+    assert_failed(result, 3, cases[i][1]);
+    assert_true(json_is_true(result_field(result, "touched")));
+  }
+}
+
+#define VERIFYING "echo 'Writing: 100%'; echo Done; echo 'Verifying write (May take time)'; "
+#define VERIFIED VERIFYING "echo Done; "
+
+// The mock keeps its arguments and its file, and does not touch the chip.
+static void mock_loader(const char *script) {
+  rig_mock("openFPGALoader", format_text("echo \"$*\" > '%s'; cp \"$5\" '%s'\n%s",
+                                         temp_path("arguments"), temp_path("written"), script));
+}
+
+static void assert_loader_arguments(const char *start, bool unprotects) {
+  ok_buffer arguments = read_file(temp_path("arguments"));
+  assert_contains((char *)arguments.data, format_text("%s --write-flash --verify /", start));
+  assert_int_equal(strstr((char *)arguments.data, "--unprotect-flash") != NULL, unprotects);
+  ok_buffer_free(&arguments);
+}
+
+static void the_flash_is_written_by_openfpgaloader_with_verification(void **state) {
+  (void)state;
+  rig_plug(9, RIG_FT4232H, NULL);
+  rig_start_chip("idcode=0x81113043");
+  const char *file = bitstream_file(
+      "qspi", (sample_bitstream){"LFE5UM5G-85F-8CABGA554", FAST_IDCODE, false, true});
+  mock_loader(VERIFIED "echo 'Refresh: DONE'");
+  const command_result *result = run_otbnkit("flash", "--board", "ecpix5-85f", file, "--spi");
+  assert_status(result, 0);
+  assert_loader_arguments("--cable=ft4232 --busdev-num=1:9", false);
+  assert_same_bytes(temp_path("written"), file);
+  assert_contains(result->err, "Writing: 100%");
+  assert_contains(result->out, "to the SPI flash");
+  assert_contains(result->out, "switch the board off and on");
+
+  rig_plug(4, RIG_FT2232H, "R02");
+  assert_status(flash("ecpix5-85f@R02", file, "--spi", "--unprotect"), 0);
+  assert_loader_arguments("--board=ecpix5 --busdev-num=1:4", true);
+}
+
+static void each_failure_of_the_flash_is_told_apart(void **state) {
+  (void)state;
+  attach_ulx3s("");
+  rig_ship("ulx3s-85f", sample(), rig_build_id() ^ 1, false);
+  static const struct {
+    const char *script, *cause;
+    bool written;
+  } cases[] = {
+      {"echo 'Error: block protection is set'; exit 1", "--unprotect lifts", false},
+      {VERIFYING "echo 'Verification failed at 512'", "does not read back", false},
+      {VERIFYING "echo 'Refresh: FAIL'; exit 1", "failed with status 1", false},
+      {"echo 'unable to open ftdi device'; exit 1", "failed with status 1", false},
+      {"exec sleep 100", "silent for 3 s", false},
+      {VERIFIED, "and the bitstream", true},
+  };
+  for (size_t i = 0; i < OK_COUNT(cases); i++) {
+    mock_loader(cases[i].script);
+    const command_result *result = flash("ulx3s-85f", "--spi", "--timeout", "3");
+    assert_failed(result, 3, cases[i].cause);
+    assert_int_equal(json_is_true(result_field(result, "written")), cases[i].written);
+    assert_loader_arguments("--board=ulx3s --busdev-num=1:2", false);
+  }
+  rig_start_chip("blank");
+  mock_loader(VERIFIED "echo 'Refresh: FAIL'; exit 1");
+  assert_failed(flash("ulx3s-85f", "--spi"), 3,
+                "the flash was written and verified, but the FPGA is not configured");
+}
+
+// --help ends it before it looks for a device, but an unknown option fails it first.
+static void the_real_openfpgaloader_knows_each_bridge(void **state) {
+  (void)state;
+  ok_catalog catalog;
+  ok_error error;
+  assert_ok(ok_catalog_list(&catalog, &error), error);
+  for (size_t i = 0; i < catalog.count; i++) {
+    ok_board_type type;
+    assert_ok(ok_catalog_find(catalog.names[i], &type, &error), error);
+    for (size_t j = 0; j < type.bridge_count; j++) {
+      const char *option = type.bridges[j].loader_option;
+      const char *accept[] = {"openFPGALoader", option,     "--busdev-num=1:2",
+                              "--write-flash",  "--verify", "--unprotect-flash",
+                              "--help",         NULL};
+      assert_status(run_program(NULL, accept), 0);
+      const char *list = strstr(option, "--cable=") != NULL ? "--list-cables" : "--list-boards";
+      assert_contains(run_program(NULL, (const char *[]){"openFPGALoader", list, NULL})->out,
+                      format_text("\n%s ", strchr(option, '=') + 1));
+    }
+  }
+}
+
+int main(void) {
+#define ON_RIG(test) cmocka_unit_test_setup_teardown(test, rig_setup, rig_teardown)
+  const struct CMUnitTest tests[] = {
+      ON_RIG(the_chip_receives_exactly_the_shipped_bytes),
+      ON_RIG(each_released_bitstream_passes_the_checks_of_its_board),
+      ON_RIG(any_design_loads_through_another_adapter),
+      ON_RIG(a_bad_file_is_refused_by_name_before_any_erase),
+      ON_RIG(a_wrong_chip_or_link_is_refused_before_any_erase),
+      ON_RIG(wrong_usage_is_named),
+      ON_RIG(a_load_that_fails_says_how),
+      ON_RIG(the_flash_is_written_by_openfpgaloader_with_verification),
+      ON_RIG(each_failure_of_the_flash_is_told_apart),
+      ON_RIG(the_real_openfpgaloader_knows_each_bridge),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
