@@ -16,7 +16,7 @@ module top #(
 );
   ecp5_system #(
       .OSCILLATOR_MHZ(OSCILLATOR_MHZ),
-      .CLOCK_MHZ(24),
+      .CLOCK_MHZ(20),
       .BAUD(BAUD),
       .BUILD_ID(BUILD_ID),
       .BOARD_NAME("ulx3s-85f"),
