@@ -34,14 +34,17 @@ $(FPGA)/%/bench/bench: $(FPGA)/%/bench/top.v $(NETLIST_BENCH) $(call objects,$(N
 	  -o ../$(@F) $(NETLIST_BENCH) $< -LDFLAGS $(notdir $(filter %.o,$^))
 	@$(MAKE) -s -C $(@D)/obj -f Vbench.mk CURDIR=. OPT_FAST=-O1 OPT_SLOW=-O0 OPT_GLOBAL=-O2 >/dev/null
 
-.PHONY: test-netlist run-netlist run-netlist-cells lint-netlist
+.PHONY: test-netlist run-netlist-cells lint-netlist
 
+NETLIST_TEST := $(BUILD)/tests/netlist/test_netlist
+NETLIST_PROGRAM := $(FPGA)/$(BOARD)/bench/bench
+
+# The test runs outside the second make, which would hold back its progress lines.
 test-netlist:
 	$(if $(filter $(BOARD),$(BOARD_NAMES)),,$(error BOARD must be one of: $(BOARD_NAMES)))
-	$(call with_packages,$(BUILD_PACKAGES) $(TEST_PACKAGES) $(FLOW_PACKAGES),run-netlist)
-
-run-netlist: $(FPGA)/$(BOARD)/bench/bench $(BUILD)/tests/netlist/test_netlist products
-	$(BUILD)/tests/netlist/test_netlist $(BOARD) $< $(BAUD)
+	$(call with_packages,$(BUILD_PACKAGES) $(TEST_PACKAGES) $(FLOW_PACKAGES), \
+	  products $(NETLIST_TEST) $(NETLIST_PROGRAM))
+	$(NETLIST_TEST) $(BOARD) $(NETLIST_PROGRAM) $(BAUD)
 
 # The models' own tests, which are part of `make test`.
 
