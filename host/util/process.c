@@ -45,7 +45,7 @@ static bool arrange_descriptors(const ok_process_spec *spec) {
 // Returns only on failure, with errno set.
 static void become_program(const ok_process_spec *spec, pid_t parent) {
   // The parent may have died before the request was made.
-  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
+  if (prctl(PR_SET_PDEATHSIG, spec->cleans_up ? SIGTERM : SIGKILL) != 0 || getppid() != parent) {
     return;
   }
   signal(SIGPIPE, SIG_DFL); // an ignored signal would stay ignored

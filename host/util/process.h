@@ -1,5 +1,5 @@
 // Child processes. A program is started from an argument vector, never through a shell, and is
-// killed when the thread that started it ends, so that none outlives a killed otbnkit.
+// ended when the thread that started it ends, so that none outlives a killed otbnkit.
 #pragma once
 
 #include <stdbool.h>
@@ -24,6 +24,8 @@ typedef struct {
   const char *directory; // where the child starts, or NULL for the caller's
   // NAME=VALUE settings on top of the caller's environment. Ends with NULL, and may be NULL.
   const char *const *environment;
+  // If the caller dies, the child gets SIGTERM rather than SIGKILL, and so can release a device.
+  bool cleans_up;
 } ok_process_spec;
 
 // All zeros is a valid process that has ended.

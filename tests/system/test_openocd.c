@@ -2,10 +2,13 @@
 #include <jansson.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "boards/probe.h"
 #include "boards/virtual.h"
 #include "support/server.h"
+#include "util/deadline.h"
 
 #define TIMEOUT 30
 
@@ -65,6 +68,34 @@ static void a_wait_is_bounded_and_a_late_reply_is_never_taken(void **state) {
   assert_int_equal(ok_openocd_run(openocd, NULL, &error, "version"), OK_LINK);
 }
 
+static bool file_holds(const char *path, const char *text) {
+  ok_buffer contents = read_file(path);
+  bool holds = strstr((char *)contents.data, text) != NULL;
+  ok_buffer_free(&contents);
+  return holds;
+}
+
+// The adapter's driver logs its release. A ULX3S gets its serial port back only through that.
+static void the_adapter_is_released_when_the_host_is_killed(void **state) {
+  (void)state;
+  const char *log = temp_text("released.log", "");
+  pid_t host = fork();
+  assert_true(host >= 0);
+  if (host == 0) {
+    if (ok_virtual_start_openocd(&board, NULL, TIMEOUT, &openocd, &error) == OK_SUCCESS &&
+        ok_openocd_run(openocd, NULL, &error, "log_output {%s}", log) == OK_SUCCESS) {
+      raise(SIGKILL);
+    }
+    _exit(1);
+  }
+  int status = 0;
+  assert_int_equal(waitpid(host, &status, 0), host);
+  assert_true(WIFSIGNALED(status));
+  for (double deadline = ok_now() + TIMEOUT; !file_holds(log, "interface quit"); usleep(10000)) {
+    assert_true(ok_now() < deadline);
+  }
+}
+
 static void serve_offers_jtag_to_one_openocd_after_another(void **state) {
   (void)state;
   test_server server = start_server("--jtag-port=0", "--json");
@@ -109,6 +140,7 @@ int main(void) {
       WITH_BOARD(a_failed_command_is_an_error_and_the_next_still_works),
       WITH_BOARD(a_path_that_looks_like_tcl_stays_a_path),
       WITH_BOARD(a_wait_is_bounded_and_a_late_reply_is_never_taken),
+      WITH_BOARD(the_adapter_is_released_when_the_host_is_killed),
       cmocka_unit_test(serve_offers_jtag_to_one_openocd_after_another),
       cmocka_unit_test(each_boards_file_gets_as_far_as_its_adapter),
   };
