@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "boards/probe.h"
+#include "jtag/ecp5.h"
 #include "link/dmi.h"
 #include "regmap.h"
 #include "util/deadline.h"
@@ -26,6 +27,12 @@ bool ok_jtag_is_target(const char *target) {
          starts_with(target, OPENOCD_PREFIX);
 }
 
+// OpenOCD would otherwise poll the CPU between an irscan and its drscan.
+static ok_status stop_polling(ok_jtag *jtag, ok_error *error) {
+  return ok_openocd_run(jtag->openocd, NULL, error, "poll off");
+}
+
+// The IDCODE is read first because noise on the link can crash OpenOCD as it examines the CPU.
 static ok_status reach_openocd(ok_jtag *jtag, const char *target, ok_error *error) {
   if (starts_with(target, OPENOCD_PREFIX)) {
     jtag->shared = true;
@@ -34,15 +41,20 @@ static ok_status reach_openocd(ok_jtag *jtag, const char *target, ok_error *erro
   }
   char config[PATH_MAX];
   OK_TRY(ok_share_path("boards/riscv.cfg", config, error));
+  uint32_t idcode = 0;
   if (starts_with(target, BOARD_PREFIX)) {
     ok_probe probe;
     OK_TRY(ok_probe_parse(target + strlen(BOARD_PREFIX), &probe, error));
     OK_TRY(ok_probe_locate(&probe, error));
-    return ok_probe_start_openocd(&probe, config, jtag->timeout_seconds, &jtag->openocd, error);
+    OK_TRY(ok_probe_start_openocd(&probe, config, jtag->timeout_seconds, &jtag->openocd, error));
+    OK_TRY(stop_polling(jtag, error));
+    return ok_probe_check_chip(&probe.type, jtag->openocd, &idcode, error);
   }
   OK_TRY(ok_virtual_start(&jtag->simulator, &(ok_virtual_spec){.jtag = true}, error));
-  return ok_virtual_start_openocd(&jtag->simulator, config, jtag->timeout_seconds, &jtag->openocd,
-                                  error);
+  OK_TRY(ok_virtual_start_openocd(&jtag->simulator, config, jtag->timeout_seconds, &jtag->openocd,
+                                  error));
+  OK_TRY(stop_polling(jtag, error));
+  return ok_ecp5_read_idcode(jtag->openocd, &idcode, error);
 }
 
 ok_status ok_jtag_open(const char *target, double timeout_seconds, ok_jtag **jtag,

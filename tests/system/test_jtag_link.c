@@ -9,6 +9,7 @@
 #include "support/command.h"
 #include "support/debugger.h"
 #include "support/examples.h"
+#include "support/rig.h"
 #include "support/sample_job.h"
 #include "support/server.h"
 
@@ -210,6 +211,17 @@ static void a_board_is_looked_for_by_its_name(void **state) {
   unsetenv("OTBNKIT_SYSROOT");
 }
 
+static void a_bad_link_and_another_chip_are_named(void **state) {
+  (void)state;
+  setenv("OTBNKIT_SIM_CHIP", "tdo-noisy", 1);
+  assert_open_fails("sim-jtag", SAMPLE_TIMEOUT_SECONDS, "the IDCODE changes from read to read");
+  rig_plug(2, RIG_FT231X, NULL);
+  rig_start_chip("tdo-noisy");
+  assert_open_fails("jtag:ulx3s-85f", SAMPLE_TIMEOUT_SECONDS, "a fault of the JTAG link");
+  rig_start_chip("idcode=0x41112043");
+  assert_open_fails("jtag:ulx3s-85f", SAMPLE_TIMEOUT_SECONDS, "the chip is an LFE5U-45F");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(sim_jtag_gives_the_verdict_and_counts_of_sim),
@@ -224,6 +236,9 @@ int main(void) {
       cmocka_unit_test(an_openocd_of_our_own_resets_a_halted_cpu),
       cmocka_unit_test(a_missing_or_dying_openocd_is_exit_3_by_name),
       cmocka_unit_test(a_board_is_looked_for_by_its_name),
+      // Last, as the rig keeps its environment.
+      cmocka_unit_test_setup_teardown(a_bad_link_and_another_chip_are_named, rig_setup,
+                                      rig_teardown),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
