@@ -20,7 +20,16 @@ ok_status ok_probe_locate(ok_probe *probe, ok_error *error) {
     return OK_SUCCESS;
   }
   OK_TRY(ok_usb_choose(&probe->type, probe->choice, &probe->usb, error));
+  probe->had_tty = ok_usb_has_usable_tty(&probe->usb);
   return ok_usb_check_jtag(&probe->usb, error);
+}
+
+void ok_probe_await_serial_port(const ok_probe *probe) {
+  if (probe->had_tty) {
+    char tty[PATH_MAX];
+    ok_error ignored; // whoever needs the port reports its absence
+    (void)ok_usb_await_tty(&probe->usb, tty, &ignored);
+  }
 }
 
 ok_status ok_probe_start_openocd(const ok_probe *probe, const char *config, double timeout_seconds,

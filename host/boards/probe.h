@@ -12,6 +12,7 @@ typedef struct {
   // NULL unless the caller sets it.
   const char *adapter_config;
   ok_usb_device usb; // once located
+  bool had_tty;      // its serial port could be used then
 } ok_probe;
 
 // Reads the name. It touches no device.
@@ -24,6 +25,10 @@ ok_status ok_probe_locate(ok_probe *probe, ok_error *error);
 // `config` unless that is NULL.
 ok_status ok_probe_start_openocd(const ok_probe *probe, const char *config, double timeout_seconds,
                                  ok_openocd **openocd, ok_error *error);
+
+// After the last JTAG program has ended: waits a little for a serial port that it had borrowed, so
+// that whatever comes next can open that at once.
+void ok_probe_await_serial_port(const ok_probe *probe);
 
 // Reads the IDCODE, and fails unless the link is sound and the chip is the board's. `idcode` stays
 // zero if the link is not.

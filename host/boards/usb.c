@@ -14,7 +14,7 @@
 #include "util/paths.h"
 
 #define DEVICES "%s/sys/bus/usb/devices"
-#define TTY_WAIT_SECONDS 2.0
+#define TTY_WAIT_SECONDS 5.0
 
 static const char *root(void) {
   const char *folder = getenv("OTBNKIT_SYSROOT");
@@ -179,10 +179,15 @@ bool ok_usb_find_tty(const ok_usb_device *device, char tty[PATH_MAX]) {
   return count > 0;
 }
 
+bool ok_usb_has_usable_tty(const ok_usb_device *device) {
+  char tty[PATH_MAX];
+  return ok_usb_find_tty(device, tty) && access(tty, R_OK | W_OK) == 0;
+}
+
 ok_status ok_usb_await_tty(const ok_usb_device *device, char tty[PATH_MAX], ok_error *error) {
   // The kernel makes the port first, and udev grants it a moment later.
   double deadline = ok_now() + TTY_WAIT_SECONDS;
-  while (!(ok_usb_find_tty(device, tty) && access(tty, R_OK | W_OK) == 0) && ok_now() < deadline) {
+  while (!ok_usb_has_usable_tty(device) && ok_now() < deadline) {
     usleep(20000);
   }
   if (!ok_usb_find_tty(device, tty)) {

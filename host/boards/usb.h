@@ -37,5 +37,9 @@ ok_status ok_usb_check_jtag(const ok_usb_device *device, ok_error *error);
 // Gives its serial port's device, or false if it has none now.
 bool ok_usb_find_tty(const ok_usb_device *device, char tty[PATH_MAX]);
 
-// The same, but waits a little for a port that JTAG had borrowed, and checks the permission.
+// Whether it has one now that this user may open.
+bool ok_usb_has_usable_tty(const ok_usb_device *device);
+
+// As ok_usb_find_tty, but waits a little for a port that JTAG had borrowed, and checks the
+// permission.
 ok_status ok_usb_await_tty(const ok_usb_device *device, char tty[PATH_MAX], ok_error *error);

@@ -43,17 +43,13 @@ typedef struct {
   bool echo_heard;
 } byte_test;
 
-static void append_byte(void *span, uint8_t byte) {
-  *((ok_span *)span)->end++ = byte;
-}
-
 static void queue(byte_test *test, uint32_t session, uint32_t sequence) {
   if (test->unsent.next == test->unsent.end) {
     test->unsent = (ok_span){test->outbox, test->outbox};
   }
   uint8_t probe[sizeof(link_header)];
   memcpy(probe, &(link_header){LINK_VERSION, LINK_POLL, 0, session, sequence}, sizeof probe);
-  frame_encode(&test->crc_table, probe, sizeof probe, append_byte, &test->unsent);
+  frame_encode(&test->crc_table, probe, sizeof probe, ok_span_append, &test->unsent);
 }
 
 // The odd factor changes every byte of the sequence number from one probe to the next.
@@ -204,6 +200,8 @@ static ok_status find_serial_port(ok_visit *visit) {
 ok_status ok_step_uart(ok_visit *visit) {
   if (visit->options->target == NULL) {
     OK_TRY(find_serial_port(visit));
+  } else if (visit->options->probe != NULL) {
+    ok_probe_await_serial_port(visit->options->probe);
   }
   const char *target = visit->result->target;
   if (ok_jtag_is_target(target)) {

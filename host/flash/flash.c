@@ -190,6 +190,7 @@ ok_status ok_flash(ok_probe *probe, const ok_flash_options *options, ok_flash_re
   flashing job = {.probe = probe, .options = options, .result = result, .error = error};
   ok_status status = run_steps(&job);
   ok_openocd_close(job.openocd);
+  ok_probe_await_serial_port(probe);
   ok_buffer_free(&job.bytes);
   return status;
 }

@@ -177,6 +177,13 @@ void rig_mock(const char *program, const char *script) {
   assert_int_equal(chmod(path, 0700), 0);
 }
 
+void rig_share_channel(void) {
+  rig_mock("openocd", "PATH=${PATH#*:}; tty=$OTBNKIT_SYSROOT/dev/ttyUSB0\n"
+                      "[ \"$1\" = --version ] && exec openocd --version\n"
+                      "mv \"$tty\" \"$tty.away\"; openocd \"$@\"\n"
+                      "(sleep 0.3; mv \"$tty.away\" \"$tty\") &");
+}
+
 void rig_hide_programs(void) {
   setenv("PATH", place("mocks"), 1);
 }

@@ -41,5 +41,8 @@ const char *rig_ship(const char *board, const char *file, uint32_t build_id, boo
 // Puts a shell script of that name first on PATH.
 void rig_mock(const char *program, const char *script);
 
+// Makes OpenOCD take ttyUSB0 away, as it does on a ULX3S. The port returns a moment after each run.
+void rig_share_channel(void);
+
 // Leaves nothing on PATH but the mocks.
 void rig_hide_programs(void);

@@ -216,6 +216,14 @@ static void uart_port(void **state) {
   close(holder);
 }
 
+static void a_named_port_is_awaited_after_jtag_has_borrowed_it(void **state) {
+  (void)state;
+  attach_ulx3s((relay_faults){0});
+  rig_share_channel();
+  const char *target = format_text("uart:%s", rig_root_path("dev/ttyUSB0"));
+  assert_step(doctor("--board", "ulx3s-85f", "--target", target), "uart", "passed", "all 256");
+}
+
 static void uart_bytes(void **state) {
   (void)state;
   static const struct {
@@ -353,6 +361,7 @@ int main(void) {
       ON_RIG(chip_configuration_and_debug_module),
       ON_RIG(faults_of_the_scans),
       ON_RIG(uart_port),
+      ON_RIG(a_named_port_is_awaited_after_jtag_has_borrowed_it),
       ON_RIG(uart_bytes),
       ON_RIG(build_id),
       ON_RIG(clock_rate),

@@ -97,6 +97,15 @@ static void any_design_loads_through_another_adapter(void **state) {
   assert_contains(result->out, "until the power goes");
 }
 
+static void the_serial_port_is_back_when_flash_ends(void **state) {
+  (void)state;
+  attach_ulx3s("");
+  rig_add_tty(2, 0, temp_text("port", ""));
+  rig_share_channel();
+  assert_status(flash("ulx3s-85f", sample()), 0);
+  assert_int_equal(access(rig_root_path("dev/ttyUSB0"), F_OK), 0);
+}
+
 static void a_bad_file_is_refused_by_name_before_any_erase(void **state) {
   (void)state;
   attach_ulx3s("");
@@ -259,6 +268,7 @@ int main(void) {
       ON_RIG(the_chip_receives_exactly_the_shipped_bytes),
       ON_RIG(each_released_bitstream_passes_the_checks_of_its_board),
       ON_RIG(any_design_loads_through_another_adapter),
+      ON_RIG(the_serial_port_is_back_when_flash_ends),
       ON_RIG(a_bad_file_is_refused_by_name_before_any_erase),
       ON_RIG(a_wrong_chip_or_link_is_refused_before_any_erase),
       ON_RIG(wrong_usage_is_named),
