@@ -9,8 +9,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "link/tcp.h"
 #include "util/deadline.h"
+#include "util/tcp.h"
 #include "util/tool.h"
 
 #define END_MARK "\x1a"

@@ -10,8 +10,8 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "link/tcp.h"
 #include "util/bytes.h"
+#include "util/tcp.h"
 
 enum {
   STOP_GRACE_MS = 100,

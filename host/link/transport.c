@@ -10,8 +10,8 @@
 #include "boards/virtual.h"
 #include "link/jtag.h"
 #include "link/serial.h"
-#include "link/tcp.h"
 #include "util/deadline.h"
+#include "util/tcp.h"
 
 enum {
   SIMULATOR_EXIT_MS = 100, // how long after closing its socket it may take to show a status

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "frame.h"
-#include "link/tcp.h"
 #include "link/transport.h"
 #include "protocol.h"
 #include "support/sample_job.h"
 #include "support/server.h"
+#include "util/tcp.h"
 
 enum {
   JOBS = 24,

@@ -1,4 +1,4 @@
-// TCP connections that carry a serial port's bytes as they are.
+// TCP connections with a bounded wait.
 #pragma once
 
 #include "util/error.h"

@@ -1,4 +1,4 @@
-#include "link/tcp.h"
+#include "util/tcp.h"
 
 #include <errno.h>
 #include <netdb.h>
