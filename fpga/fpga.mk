@@ -1,7 +1,10 @@
 # From RTL to a bitstream for a board. fpga/flow has the steps, and docs/fpga.md explains them.
 
-BOARD ?= ulx3s-85f
-SEED ?= 1
+# These are set on the command line only: such names are common in the environment. BAUD is for the
+# netlist test.
+BOARD := ulx3s-85f
+SEED := 1
+BAUD :=
 MAX_LOGIC_CELLS := 34000
 
 FPGA := $(BUILD)/fpga
@@ -82,6 +85,7 @@ area:
 	$(call with_packages,$(BUILD_PACKAGES) $(FLOW_PACKAGES),-j1 report-area)
 
 bitstream:
+	$(if $(BAUD),$(error a bitstream's baud rate is the one in boards/$(BOARD)/board.json))
 	$(call with_packages,$(BUILD_PACKAGES) $(FLOW_PACKAGES),-j1 report-area pack-bitstream)
 
 report-area: $(FPGA)/$(BOARD)/netlist.json
