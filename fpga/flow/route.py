@@ -24,9 +24,9 @@ RESERVED_ROWS = LOGIC_ROWS[2::3]
 TCK_MHZ = 25  # the constraint on every clock that does not come from the oscillator
 
 # The router never gives up by itself. Runs that succeed have under 2,000 overused wires by
-# iteration 15, and keep improving.
+# iteration 15, and keep improving, though the last wire can take 150 quick iterations.
 HOPELESS_ITERATION, HOPELESS_WIRES = 15, 5000
-PATIENCE = 150
+PATIENCE = 500
 
 
 def reserve_rows(netlist: dict[str, Any]) -> None:
