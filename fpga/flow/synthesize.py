@@ -20,7 +20,8 @@ def synthesize(board: Board, yosys: list[str], ram: Path, netlist: Path) -> None
         "BUILD_ID": f"32'h{board.source_hash()[:8]}",
         "FIRMWARE": f'"{ram}"',
     }
-    read = ["read_slang", "--best-effort-hierarchy", "--top", "top"]
+    # YoWASP's Yosys cannot start threads.
+    read = ["read_slang", "--threads 1", "--best-effort-hierarchy", "--top", "top"]
     read += [f"-G {name}={value}" for name, value in parameters.items()]
     read += map(str, board.rtl)
     steps = [
