@@ -28,9 +28,9 @@ include host/host.mk
 include firmware/monitor/monitor.mk
 include firmware/otbn/apps.mk
 include boards/virtual/virtual.mk
--include boards/boards.mk
+include boards/boards.mk
 include fpga/fpga.mk
--include fpga/netlist/netlist.mk
+include fpga/netlist/netlist.mk
 include tests/tests.mk
 
 # Packages are installed before a second make starts, so that no parallel job runs without them.

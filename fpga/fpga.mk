@@ -65,7 +65,7 @@ $(FPGA)/%/seed: always
 	@$(FLOW) seed $@
 
 $(PLACEHOLDER): $(REGMAP)
-	@FLOW_RAM_BYTES=$$(sed -n 's/.* SOC_RAM_BYTES \(.*\)U/\1/p' $(REGMAP)) $(FLOW) placeholder $@
+	@FLOW_RAM_BYTES=$(call regmap_value,SOC_RAM_BYTES) $(FLOW) placeholder $@
 
 $(FPGA)/%/netlist.json: $(FPGA)/%/source_hash | $(PLACEHOLDER) $(OWN_YOSYS)
 	@echo "  SYNTH $@"

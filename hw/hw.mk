@@ -17,6 +17,9 @@ $(REGMAP): $(filter %_regs_pkg.sv,$(RTL))
 	{ echo '#pragma once'; \
 	  sed -nE "s/^ *localparam .* ([A-Z0-9_]+) += [0-9]*'h([0-9a-f]+);.*/#define \1 0x\2U/p" $^; } > $@
 
+# $(call regmap_value,NAME), in the recipe of a rule that depends on $(REGMAP)
+regmap_value = $$(sed -n 's/.* $(1) \(.*\)U/\1/p' $(REGMAP))
+
 .PHONY: lint-rtl
 lint-rtl:
 	@verilator --lint-only -Wall --top-module soc $(RTL)

@@ -16,7 +16,7 @@ $(SHARE)/monitor.elf: $(MONITOR_INPUTS)
 	@$(RV32_TOOLS)gcc $(RV32_ARCH) $(MONITOR_CFLAGS) -O2 -fno-delete-null-pointer-checks \
 	  -fno-tree-loop-distribute-patterns -nostdlib -T $(MONITOR_DIR)/monitor.ld \
 	  -Wl,--build-id=sha1,--no-warn-rwx-segments \
-	  -Wl,--defsym=ram_bytes=$$(sed -n 's/.* SOC_RAM_BYTES \(.*\)U/\1/p' $(REGMAP)) \
+	  -Wl,--defsym=ram_bytes=$(call regmap_value,SOC_RAM_BYTES) \
 	  $(MONITOR_DIR)/start.S $(MONITOR_SOURCES) -o $@
 
 # One word a line, for $readmemh.
